@@ -1,0 +1,1 @@
+"""How well spicy-lsp reads the calls of public applications."""
