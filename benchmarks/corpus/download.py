@@ -14,17 +14,17 @@ APPLICATIONS = {
     "agno": "3.1.10",
     "aider-chat": "0.86.2",
     "atomic-agents": "2.15.0",
-    "browser-use": "1.0.12",
     "camel-ai": "0.2.90",
     "crewai": "1.15.56",
     "gpt-researcher": "0.16.1",
     "gptme": "0.35.1",
+    "knowledge-storm": "1.1.1",
     "lightrag-hku": "1.5.7",
     "llm": "0.36",
     "marker-pdf": "2.0.0",
     "mem0ai": "2.2.1",
-    "metagpt": "0.8.2",
     "open-interpreter": "0.4.3",
+    "ra-aid": "0.30.2",
 }
 
 
