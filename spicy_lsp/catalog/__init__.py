@@ -1,0 +1,1 @@
+"""SpicyAPI's models and prices: fetching, caching, and finding similar ones."""

@@ -1,0 +1,129 @@
+"""Holds the best catalog at hand, and refreshes it when it is due."""
+
+import os
+import time
+from collections.abc import Collection
+from functools import cached_property
+from typing import NamedTuple
+
+from spicy_lsp.catalog import snapshot
+from spicy_lsp.catalog.models import Catalog
+from spicy_lsp.catalog.snapshot import Listing, Snapshot
+from spicy_lsp.source.files import write_atomically
+
+FRESH_SECONDS = 15 * 60
+RETRY_SECONDS = 5 * 60
+_MOST_SCHEMAS = 8
+
+
+class Problem(NamedTuple):
+    message: str
+    key_rejected: bool = False
+
+
+class Store:
+    """Set up from the process's environment alone, so that no workspace can choose where the key goes."""
+
+    def __init__(self, *, offline: bool = False) -> None:
+        self.offline = offline or os.environ.get("SPICY_LSP_OFFLINE", "").lower() not in ("", "0", "false")
+        self.problem: Problem | None = None
+        self._url = os.environ.get("SPICY_LSP_API_URL") or "https://api.spicyapi.ai"
+        self._key = os.environ.get("SPICY_API_KEY", "").strip() or None
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        return self._snapshot.catalog()
+
+    @cached_property
+    def _snapshot(self) -> Snapshot:
+        return self._read() or Snapshot()
+
+    @cached_property
+    def _path(self) -> str:
+        import hashlib
+
+        folder = os.environ.get("SPICY_LSP_CACHE_DIR")
+        if not folder:
+            import platformdirs
+
+            folder = platformdirs.user_cache_dir("spicy-lsp")
+        account = hashlib.sha256(os.fsencode(f"{self._url}\n{self._key or ''}")).hexdigest()
+        return os.path.join(folder, f"catalog-{account[:16]}.json")
+
+    def _read(self) -> Snapshot | None:
+        try:
+            with open(self._path, "rb") as file:
+                stored = snapshot.from_bytes(file.read())
+        except OSError:
+            return None
+        if stored is None:
+            self.problem = Problem("The catalog cache is damaged, and was ignored.")
+        return stored
+
+    def is_due(self, used: Collection[str] = ()) -> bool:
+        """`used` holds the model IDs in the user's code."""
+        return not self.offline and (self._is_stale(self._snapshot) or bool(self._undescribed(used)))
+
+    @staticmethod
+    def _is_stale(held: Snapshot) -> bool:
+        return not 0 < held.next_try - time.time() <= 86_400
+
+    def _undescribed(self, used: Collection[str]) -> list[str]:
+        models = filter(None, map(self.catalog.find, used))
+        missing = {model.id for model in models if model.modality == "text" and not model.schema}
+        return sorted(missing - set(self._snapshot.schemas or ()))[:_MOST_SCHEMAS]
+
+    def refresh(self, used: Collection[str] = (), *, force: bool = False) -> None:
+        """Blocks while it fetches. A failure keeps what was there, and sets `problem`."""
+        from spicy_lsp.catalog.service import FetchError, Service
+
+        service, errors = Service(self._url, self._key), []
+        # Another process may have refreshed the file since it was read.
+        held = max(self._snapshot, self._read() or self._snapshot, key=lambda candidate: candidate.next_try)
+        self.problem = None
+        if force or self._is_stale(held):
+            sources = {"public": service.public_models} | ({"account": service.account_models} if self._key else {})
+            for name, fetch in sources.items():
+                try:
+                    listing = Listing(time.time(), fetch())
+                except FetchError as error:
+                    errors.append(error)
+                else:
+                    held = held._replace(public=listing) if name == "public" else held._replace(account=listing)
+                    self._adopt(held)
+            wait = max((max(error.retry_after, RETRY_SECONDS) for error in errors), default=FRESH_SECONDS)
+            held = held._replace(next_try=time.time() + wait, schemas=held.schemas if errors else None)
+        self._adopt(held)
+        fetched = {model_id: service.schema(model_id) for model_id in self._undescribed(used)}
+        self._adopt(held._replace(schemas={**(held.schemas or {}), **fetched}))
+        self._save()
+        if errors:
+            self._fail(str(errors[-1]), errors[-1].key_rejected)
+
+    def refresh_within(self, seconds: float, used: Collection[str] = (), *, force: bool = False) -> None:
+        import threading
+
+        worker = threading.Thread(target=lambda: self.refresh(used, force=force), daemon=True)
+        worker.start()
+        worker.join(seconds)
+        if worker.is_alive():
+            tried: dict[str, None] = dict.fromkeys(self._undescribed(used))
+            schemas = {**tried, **(self._snapshot.schemas or {})}
+            self._snapshot = self._snapshot._replace(next_try=time.time() + RETRY_SECONDS, schemas=schemas)
+            self._save()
+            self._fail("the service did not answer in time", False)
+
+    def _adopt(self, held: Snapshot) -> None:
+        if held[:3] != self._snapshot[:3]:
+            self.catalog = held.catalog()
+        self._snapshot = held
+
+    def _save(self) -> None:
+        try:
+            os.makedirs(os.path.dirname(self._path), exist_ok=True)
+            write_atomically(self._path, self._snapshot.to_bytes())
+        except OSError as error:
+            self.problem = Problem(f"The catalog cache cannot be written: {error.strerror}.")
+
+    def _fail(self, cause: str, key_rejected: bool) -> None:
+        self.problem = Problem(f"Catalog not refreshed: {cause}. Using the {self.catalog.label}.", key_rejected)

@@ -1,0 +1,123 @@
+"""Building a request body and a client's settings from arguments, as most SDKs do."""
+
+from collections.abc import Callable, Collection, Iterable
+
+from spicy_lsp.clients.request import Rejection, Site, add_keyword
+from spicy_lsp.resolve import containers, environment, variables
+from spicy_lsp.resolve.guards import DOUBT, neither
+from spicy_lsp.resolve.occurrences import scope_of
+from spicy_lsp.resolve.values import (
+    Alt,
+    Arguments,
+    Const,
+    Dict,
+    Entry,
+    Frame,
+    Opaque,
+    Scalar,
+    Value,
+    is_none,
+    under_any,
+)
+from spicy_lsp.source.draft import Draft
+from spicy_lsp.source.source import Origin
+
+CLIENT_SIDE = frozenset({"extra_headers", "extra_query", "extra_body", "timeout"})
+_SENTINELS = (".omit", ".Omit()", ".NOT_GIVEN", ".not_given", ".NotGiven()")
+_CONVERSATION = ("messages", "input", "contents", "system", "instructions")
+
+
+def is_omitted(value: Value) -> bool:
+    return isinstance(value, Opaque) and value.path.endswith(_SENTINELS)
+
+
+def is_absent(value: Value) -> bool:
+    return is_none(value) or is_omitted(value)
+
+
+def keywords_of(given: Dict, skip: Collection[str], dropped: Callable[[Value], bool] = is_omitted) -> Dict:
+    """The keywords that go into the body. A conversation is costly to follow, and is left until it is asked for."""
+    kept = {
+        key: entries if key in _CONVERSATION else containers.without(entries, dropped)
+        for key, entries in given.entries.items()
+        if key not in skip
+    }
+    return Dict(given.origin, {key: entries for key, entries in kept.items() if entries}, given.is_open)
+
+
+def with_extra_body(body: Dict, extra: list[Alt]) -> Dict:
+    """`extra_body` wins over keywords, and its `omit` removes one."""
+    extra = [alt for alt in extra if not is_absent(alt.value)]
+    if not extra:
+        return body
+    merged = containers.merge(body, extra, overrides=False)
+    return keywords_of(merged, ())
+
+
+def split_rejected(body: Dict, accepts: Callable[[str], bool], callee: str) -> list[Rejection]:
+    """Takes the keywords that a method does not have out of the body."""
+    names = [key for key in body.entries if isinstance(key, str) and not accepts(key)]
+    reason = f"is not an argument of `{callee}`, which raises TypeError"
+    return [Rejection(entry, name, reason) for name in names for entry in body.entries.pop(name)]
+
+
+def implied(body: Dict, name: str, value: Scalar | Value, at: Origin) -> None:
+    """Adds a field that the library sends because of what is written at `at`."""
+    body.entries[name] = [Entry(at, None, [Alt(value if isinstance(value, Value) else Const(at, value))])]
+
+
+def setting_of(site: Site, given: Iterable[Arguments], names: tuple[str, ...]) -> list[Alt]:
+    """A client's setting: as last assigned to it, else as last passed to it. None stands for "not given"."""
+    holders = [arguments.keywords for arguments in given] + ([site.callee.assigned] if site.callee.assigned else [])
+    alts: list[Alt] = []
+    missing = neither([])
+    for holder in reversed(holders):
+        entries = [entry for name in names for entry in holder.entries.get(name, ())]
+        alts += under_any([alt for entry in entries for alt in entry.alts()], missing)
+        missing = [guard | other for guard in missing for other in neither(entry.guard for entry in entries)]
+        if holder.is_open and missing and not entries and holder is not site.callee.assigned:
+            return alts + under_any([Alt(Opaque(holder.origin, "?"))], missing)
+    nothing = Const(site.arguments.origin, None)
+    return alts + [Alt(nothing, guard - DOUBT) for guard in missing] if alts else []
+
+
+def module_setting(site: Site, module: str, name: str) -> list[Alt]:
+    """What is assigned to an attribute of a library's module."""
+    alts, unset = variables.assigned_to_module(module, name, site.arguments.origin.node, site.frame)
+    return alts + [Alt(Const(site.arguments.origin, None), guard) for guard in unset] if alts else []
+
+
+def from_environment(names: Iterable[str], client: Origin, frame: Frame) -> list[Alt]:
+    """What the file, or else the project's `.env`, sets the first of these variables to."""
+    home = frame.resolver.frame(client.source)
+    for name in names:
+        assignments = [value for _, value in environment.assignments(name, client.source, home)]
+        if assignments:
+            earlier = [value for value in assignments if value.start_byte < client.node.start_byte]
+            if earlier or scope_of(client.node).type != "module":
+                return home.evaluate((earlier or assignments)[-1])
+        if name in frame.resolver.project.dotenv(client.source.path):
+            return environment.read(name, None, client.node, home)
+    return []
+
+
+def add_extra(draft: Draft, arguments: Arguments, name: str, value: object, holder: str = "extra_body") -> bool:
+    """Adds a key to a dict keyword, or the keyword itself."""
+    entries = arguments.entries(None, holder)
+    if not entries:
+        return not arguments.is_open and add_keyword(draft, arguments, holder, {name: value})
+    written = entries[0].holder.node.child_by_field_name("value")
+    if len(entries) > 1 or written is None or written.type != "dictionary":
+        return False
+    if any(isinstance(alt.value, Dict) and name in alt.value.entries for alt in entries[0].alts()):
+        return False
+    draft.add(entries[0].holder.at(written), name, value)
+    return True
+
+
+def as_dict(value: Value) -> Dict | None:
+    """A dict, or the keywords of a typed option object such as `HttpOptions(...)`."""
+    if isinstance(value, Opaque) and value.path.endswith("()") and value.path[0] != "?" and len(value.calls) == 1:
+        given = value.calls[0].keywords
+        return containers.merge(given, [Alt(value.assigned)], overrides=False) if value.assigned else given
+    return value if isinstance(value, Dict) else None

@@ -1,0 +1,163 @@
+"""LangChain's `ChatOpenAI`. Its constructor is the call; `bind_tools` and the like add fields to it."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from spicy_lsp.clients import bodies
+from spicy_lsp.clients.openai import KEYWORDS
+from spicy_lsp.clients.request import Call, Library, Site, add_keyword
+from spicy_lsp.resolve import containers, occurrences
+from spicy_lsp.resolve.guards import choice
+from spicy_lsp.resolve.values import Alt, Arguments, Const, Dict, Entry, Opaque, is_none, only_constant, text_in
+from spicy_lsp.source import syntax
+from spicy_lsp.source.draft import Draft
+
+_CLASS = re.compile(r"langchain\w*(?:\.\w+)*\.(Azure)?(ChatOpenAI|OpenAIEmbeddings|OpenAI)")
+_ENDPOINTS = {"ChatOpenAI": "chat/completions", "OpenAIEmbeddings": "embeddings", "OpenAI": "completions"}
+_ALIASES = {"model_name": "model", "stop_sequences": "stop", "max_tokens": "max_completion_tokens"}
+# Every other constructor keyword that is not a setting is passed on to the SDK's `create`.
+_SENT = KEYWORDS["chat/completions"] - {"metadata"}
+_NEVER_SETTINGS = frozenset(
+    {"top_k", "min_p", "top_a", "repetition_penalty", "api_base", "provider", "transforms", "route", "models"}
+    | {"plugins", "headers", "max_output_tokens"}
+)
+_RESPONSES_ONLY = ("reasoning", "include", "truncation", "context_management", "text", "previous_response_id")
+_RESPONSES_FLAGS = ("use_responses_api", "use_previous_response_id")
+_BINDERS = ("bind_tools", "with_structured_output", "bind")
+_RUNNERS = ("invoke", "ainvoke", "stream", "astream")
+
+
+class ChatOpenAI(Library):
+    name = "LangChain"
+    service = "openai"
+    url_keywords = ("base_url", "openai_api_base")
+    key_keywords = ("api_key", "openai_api_key")
+    url_variables = ("OPENAI_API_BASE", "OPENAI_BASE_URL")
+    key_variable = "OPENAI_API_KEY"
+
+    def calls(self, site: Site) -> Iterable[Call]:
+        found = _CLASS.fullmatch(site.callee.path)
+        if found is None:
+            return
+        given = site.arguments
+        call = Call(self, site, _ENDPOINTS[found[2]], Dict(given.keywords.origin, {}), given)
+        call.service = "other" if found[1] else None
+        call.urls = bodies.setting_of(site, [given], self.url_keywords)
+        call.keys = bodies.setting_of(site, [given], self.key_keywords)
+        if call.protocol:
+            _fill(call, is_current=site.callee.path.startswith("langchain_openai"))
+        yield call
+
+    def add_field(self, draft: Draft, call: Call, name: str, value: object) -> bool:
+        if name in ("max_tokens", "max_output_tokens"):
+            return add_keyword(draft, call.arguments, "max_tokens", value)
+        if name in _SENT:
+            return add_keyword(draft, call.arguments, name, value)
+        return bodies.add_extra(draft, call.arguments, name, value)
+
+
+def _fill(call: Call, *, is_current: bool) -> None:
+    given = call.arguments
+    keywords = bodies.keywords_of(given.keywords, given.keywords.entries.keys() - _WATCHED, is_none)
+    passed = containers.merge(keywords, given.alts(None, "model_kwargs"), overrides=False)
+    for more in _later_fields(call):
+        passed.is_open |= more.is_open
+        for key, entries in more.entries.items():
+            passed.entries[key] = passed.entries.get(key, []) + entries
+    extra = [alt for entry in passed.entries.pop("extra_body", ()) for alt in entry.alts()]
+    body = call.body = Dict(passed.origin, {}, passed.is_open)
+    for key, entries in passed.entries.items():
+        if key not in bodies.CLIENT_SIDE:
+            body.entries.setdefault(_ALIASES.get(str(key), key), []).extend(entries)
+    if "model" not in body.entries and not body.is_open:
+        bodies.implied(body, "model", "gpt-3.5-turbo", call.anchor)
+    if _is_true(given, "streaming"):
+        bodies.implied(body, "stream", True, call.anchor)
+    version = text_in(only_constant(given.alts(None, "output_version")))
+    if (
+        any(key in body.entries for key in _RESPONSES_ONLY)
+        or version == "responses/v1"
+        or _is_true(given, *_RESPONSES_FLAGS)
+    ):
+        _as_responses(call)
+    elif is_current:
+        call.rejections = bodies.split_rejected(body, KEYWORDS[call.endpoint].__contains__, "create")
+    call.body = bodies.with_extra_body(call.body, extra)
+
+
+_WATCHED = _SENT | _NEVER_SETTINGS | {*_ALIASES, *_RESPONSES_ONLY, "extra_body"}
+
+
+def _is_true(given: Arguments, *names: str) -> bool:
+    return any(isinstance(alt.value, Const) and alt.value.value for alt in given.alts(None, *names))
+
+
+def _as_responses(call: Call) -> None:
+    call.endpoint, entries = "responses", call.body.entries
+    if caps := entries.pop("max_completion_tokens", None):
+        entries["max_output_tokens"] = caps
+    for chat_name, (outer, inner) in {
+        "response_format": ("text", "format"),
+        "reasoning_effort": ("reasoning", "effort"),
+    }.items():
+        if found := entries.pop(chat_name, None):
+            entries.setdefault(outer, [Entry(found[0].holder, None, [Alt(Dict(found[0].holder, {inner: found}))])])
+
+
+def _later_fields(call: Call) -> Iterator[Dict]:
+    """What each later `bind_tools`, `with_structured_output`, `bind` or `invoke` adds."""
+    resolver, made = call.site.frame.resolver, call.arguments.origin
+    for method in (*_BINDERS, *_RUNNERS):
+        if method in _BINDERS:
+            found = resolver.find_everywhere(occurrences.calls, method, made.source) or []
+        else:
+            found = [made.at(node) for node in resolver.find(occurrences.calls_with_keywords, method, made.source)]
+        for callee in found:
+            node, frame = syntax.call_of(callee.node), resolver.frame(callee.source)
+            receivers = [alt for alt in frame.evaluate(callee.node) if isinstance(alt.value, Opaque)]
+            mine = [
+                alt
+                for alt in receivers
+                if isinstance(alt.value, Opaque) and alt.value.calls[:1] and alt.value.calls[0].origin == made
+            ]
+            if node is not None and mine:
+                given = containers.arguments_of(node, frame)
+                fields = _added_by(method, given, call)
+                guard = mine[0].guard | choice(made, given.origin)
+                fields.entries = {
+                    key: [entry.under(guard) for entry in entries] for key, entries in fields.entries.items()
+                }
+                yield fields
+
+
+def _added_by(method: str, given: Arguments, call: Call) -> Dict:
+    at = given.origin.at(syntax.field(syntax.field(given.origin.node, "function"), "attribute"))
+    if method != "with_structured_output":
+        fields = bodies.keywords_of(
+            given.keywords, given.keywords.entries.keys() - (_WATCHED - {"tool_choice"}), is_none
+        )
+        if method == "bind_tools":
+            bodies.implied(fields, "tools", Opaque(at, "?"), at)
+            fields.entries |= (
+                {"tool_choice": chosen}
+                if (chosen := containers.without(given.entries(None, "tool_choice"), _is_off))
+                else {}
+            )
+        return fields
+    fields = Dict(at, {})
+    ways = given.alts(None, "method")
+    if not ways or text_in(only_constant(ways)) in ("json_schema", "json_mode"):
+        bodies.implied(fields, "response_format", Dict(at, {}, is_open=True), at)
+    elif text_in(only_constant(ways)) == "function_calling":
+        bodies.implied(fields, "tools", Opaque(at, "?"), at)
+        bodies.implied(fields, "tool_choice", Dict(at, {}, is_open=True), at)
+        if not call.arguments.entries(None, "disabled_params"):
+            bodies.implied(fields, "parallel_tool_calls", False, at)
+    return fields
+
+
+def _is_off(value: object) -> bool:
+    return isinstance(value, Const) and (not value.value or value.value is True)
+
+
+CHAT_OPENAI = ChatOpenAI()

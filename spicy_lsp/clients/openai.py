@@ -1,0 +1,169 @@
+"""OpenAI's SDK: Chat Completions, Responses and the other resources, by client or at module level."""
+
+import re
+from collections.abc import Iterable
+from typing import Literal
+
+from spicy_lsp.clients import bodies
+from spicy_lsp.clients.request import HOST, KEY_VARIABLE, Call, Library, Rejection, Request, Site, add_keyword
+from spicy_lsp.resolve import occurrences
+from spicy_lsp.resolve.values import Alt, Class, Dict, Opaque
+from spicy_lsp.source import rewrite, syntax
+from spicy_lsp.source.draft import Draft
+
+_COMMON = "model metadata moderation parallel_tool_calls prompt_cache_key prompt_cache_options prompt_cache_retention"
+_COMMON += " safety_identifier service_tier store stream stream_options temperature tool_choice tools top_logprobs"
+_COMMON += " top_p user verbosity"
+_CHAT = "messages audio frequency_penalty function_call functions logit_bias logprobs max_completion_tokens max_tokens"
+_CHAT += " modalities n prediction presence_penalty reasoning_effort response_format seed stop web_search_options"
+_RESPONSES = "access_programs background background_options context_management conversation image include input"
+_RESPONSES += " instructions max_output_tokens max_tool_calls previous_response_id prompt reasoning storage_routing"
+_RESPONSES += " text truncation text_format parse_as response_id starting_after"
+KEYWORDS = {
+    "chat/completions": frozenset(f"{_COMMON} {_CHAT}".split()),
+    "responses": frozenset(f"{_COMMON} {_RESPONSES}".split()),
+}
+_KEYWORDS_AS_OF = (3, 77)
+_RENAMES = {"max_tokens": "max_output_tokens", "max_completion_tokens": "max_output_tokens"}
+_PRE_1_0_SETTINGS = frozenset({"api_key", "api_base", "api_type", "api_version", "organization", "request_timeout"})
+_PRE_1_0 = {"ChatCompletion": "chat/completions", "Completion": "completions", "Embedding": "embeddings"}
+_PRE_1_0 |= {"Image": "images", "Audio": "audio", "Moderation": "moderations", "File": "files"}
+
+TRANSPARENT = re.compile(r"\.(?:with_raw_response|with_streaming_response|beta|(?:with_options|copy)\(\))")
+_METHOD = re.compile(
+    r"(?P<client>.+?)\.(?:(?P<text>chat\.completions|responses)\.(?P<method>create|parse|stream)|(?P<list>models)\.list"
+    r"|(?P<other>embeddings|completions|moderations|files|batches|images|audio|assistants|fine_tuning)(?:\.\w+){1,3})"
+)
+_CLIENT = re.compile(r"(?:\w+\.)?openai(?:\._client)?\.(?:Async)?(?:OpenAI|Client)\(\)")
+_MODULE = re.compile(r"(?:\w+\.openai\.)?openai")
+_OTHER_CLIENT = re.compile(r"[\w.]+\.[A-Z]\w*\(\)")
+
+
+class OpenAI(Library):
+    name = "openai"
+    service = "openai"
+    url_variables = ("OPENAI_BASE_URL",)
+    key_variable = "OPENAI_API_KEY"
+
+    def calls(self, site: Site) -> Iterable[Call]:
+        found = _METHOD.fullmatch(TRANSPARENT.sub("", site.callee.path))
+        if found is None or (found["other"] and found["client"].endswith(".chat")):
+            return
+        client, endpoint = found["client"], (found["text"] or found["list"] or found["other"]).replace(".", "/")
+        is_own = _CLIENT.fullmatch(client) or _MODULE.fullmatch(client)
+        is_foreign = not is_own and _OTHER_CLIENT.fullmatch(client)
+        names_openai = re.search(r"(?i)client|openai", client) or "model" in site.arguments.keywords.entries
+        if not is_own and not (endpoint == "chat/completions" or (endpoint == "responses" and names_openai)):
+            return
+        library = MODULE_LEVEL if _MODULE.fullmatch(client) else self
+        call = Call(library, site, endpoint, self.body(site))
+        if is_foreign:
+            call.service = "other"
+        elif not is_own:
+            call.urls = [Alt(Opaque(site.callee.origin, "?" + client))]
+        else:
+            library.connect(call)
+            if found["text"]:
+                call.rejections = rejections(call, found["method"])
+        self.complete(call, found["method"])
+        yield call
+
+    def body(self, site: Site) -> Dict:
+        return bodies.keywords_of(site.arguments.keywords, bodies.CLIENT_SIDE)
+
+    def connect(self, call: Call) -> None:
+        given = call.site.callee.calls
+        call.client = given[0]
+        call.urls = bodies.setting_of(call.site, given, self.url_keywords)
+        call.keys = bodies.setting_of(call.site, given, self.key_keywords)
+
+    def complete(self, call: Call, method: str | None) -> None:
+        for entry in call.body.entries.pop("text_format", ()):
+            call.body.entries["text"] = [entry._replace(value=[Alt(Dict(entry.holder, {"format": [entry]}))])]
+        if method == "stream":
+            bodies.implied(call.body, "stream", True, call.anchor)
+        call.body = bodies.with_extra_body(call.body, call.arguments.alts(None, "extra_body"))
+
+    def add_field(self, draft: Draft, call: Call, name: str, value: object) -> bool:
+        if name in KEYWORDS.get(call.endpoint, ()):
+            return add_keyword(draft, call.arguments, name, value)
+        return bodies.add_extra(draft, call.arguments, name, value)
+
+
+def rejections(call: Call, method: str) -> list[Rejection]:
+    version = call.site.frame.resolver.project.package_version("openai")
+    accepted = KEYWORDS[call.endpoint] - ({"stream"} if method != "create" else set())
+    if version is not None and version[:2] > _KEYWORDS_AS_OF:
+        # A later release may have any new keyword, but hardly another service's.
+        accepted |= {str(key) for key in call.body.entries} - {"top_k", "min_p", "top_a", "repetition_penalty"}
+    found = bodies.split_rejected(call.body, accepted.__contains__, method)
+    if call.endpoint == "responses":
+        found = [rejection._replace(rename=_RENAMES.get(rejection.name)) for rejection in found]
+    elif method == "create":
+        for entry in call.body.entries.get("response_format", ()):
+            if all(isinstance(alt.value, Class) for alt in entry.alts()):
+                reason = "is a class, for which `create` raises TypeError; call `parse` instead"
+                found.append(Rejection(entry._replace(key=None), "response_format", reason))
+    return found
+
+
+class ModuleLevel(OpenAI):
+    """`openai.chat.completions.create`, set up by assigning to the module."""
+
+    # The module's URL is joined without a slash.
+    base_url = HOST + "/v1/"
+
+    def connect(self, call: Call) -> None:
+        call.urls = bodies.module_setting(call.site, "openai", self.url_keywords[0])
+        call.keys = bodies.module_setting(call.site, "openai", self.key_keywords[0])
+
+    def path(self, request: Request, base_path: str) -> str | None:
+        from_variable = request.url is not None and request.url.value.variable
+        return super().path(request, base_path) if from_variable or not base_path else base_path + request.call.endpoint
+
+    def add_setting(self, draft: Draft, request: Request, kind: Literal["url", "key"], value: object) -> bool:
+        call, source = request.call, request.call.arguments.origin.source
+        others = [alt.trail[0] for alt in (*call.keys, *call.urls) if alt.trail]
+        imported = call.site.frame.resolver.find(occurrences.outer_bindings, "openai", source)
+        imports = [node for node in syntax.operands(source.root) if node.type.startswith("import_")]
+        if not others and not (imported and imports and imports[-1].end_byte <= call.arguments.origin.node.start_byte):
+            return False
+        anchor = others[0] if others else call.arguments.origin.at(imports[-1])
+        module = syntax.assigned_to(anchor.node)
+        if others and (module is None or module.type != "attribute"):
+            return False
+        name = syntax.text_of(syntax.field(module, "object")) if module else "openai"
+        keyword = (self.url_keywords if kind == "url" else self.key_keywords)[0]
+        if kind == "key":
+            value = draft.environment(KEY_VARIABLE, anchor)
+        draft.add_statement(anchor, f"{name}.{keyword} = {rewrite.literal(value, anchor)}", after=True)
+        return True
+
+
+class BeforeVersionOne(ModuleLevel):
+    """`openai.ChatCompletion.create`, which sends every keyword."""
+
+    base_url = HOST + "/v1"
+    url_keywords = ("api_base",)
+    url_variables = ("OPENAI_API_BASE",)
+
+    def calls(self, site: Site) -> Iterable[Call]:
+        found = re.fullmatch(r"openai\.(\w+)\.a?(?:create|transcribe)", site.callee.path)
+        if found and found[1] in _PRE_1_0:
+            body = bodies.keywords_of(site.arguments.keywords, _PRE_1_0_SETTINGS | {"headers", "timeout"})
+            call = Call(self, site, _PRE_1_0[found[1]], body)
+            self.connect(call)
+            call.urls = site.arguments.alts(None, "api_base") or call.urls
+            call.keys = site.arguments.alts(None, "api_key") or call.keys
+            if {"engine", "deployment_id"} & body.entries.keys():
+                call.service = "other"
+            yield call
+
+    def path(self, request: Request, base_path: str) -> str | None:
+        return Library.path(self, request, base_path)
+
+    def add_field(self, draft: Draft, call: Call, name: str, value: object) -> bool:
+        return add_keyword(draft, call.arguments, name, value)
+
+
+OPENAI, MODULE_LEVEL, BEFORE_VERSION_ONE = OpenAI(), ModuleLevel(), BeforeVersionOne()

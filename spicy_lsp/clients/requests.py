@@ -1,0 +1,186 @@
+"""From one call expression to every request that it can send."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from tree_sitter import Node
+
+from spicy_lsp.clients import bodies
+from spicy_lsp.clients.anthropic import ANTHROPIC
+from spicy_lsp.clients.google import GENERATIVE_AI, GOOGLE_GENAI
+from spicy_lsp.clients.http import HTTP
+from spicy_lsp.clients.instructor import INSTRUCTOR
+from spicy_lsp.clients.langchain import CHAT_OPENAI
+from spicy_lsp.clients.litellm import LITELLM
+from spicy_lsp.clients.openai import BEFORE_VERSION_ONE, KEYWORDS, OPENAI
+from spicy_lsp.clients.request import Call, Request, Site
+from spicy_lsp.clients.services import Policy, service_of
+from spicy_lsp.resolve import branches, classes, containers, functions, guards, occurrences, parameters
+from spicy_lsp.resolve.guards import DOUBT, Guard
+from spicy_lsp.resolve.values import (
+    Alt,
+    Arguments,
+    Class,
+    Dict,
+    Frame,
+    Function,
+    Instance,
+    Opaque,
+    Partial,
+    Value,
+    is_none,
+    is_override,
+    text_in,
+    under,
+)
+from spicy_lsp.source import syntax
+
+LIBRARIES = (INSTRUCTOR, OPENAI, BEFORE_VERSION_ONE, ANTHROPIC, GOOGLE_GENAI, GENERATIVE_AI, CHAT_OPENAI, LITELLM, HTTP)
+PACKAGES = frozenset({"openai", "anthropic", "google", "litellm", "instructor", "requests", "httpx", "aiohttp"})
+_MOST_REQUESTS = 64
+
+
+def requests_at(call: Node, callee: Node, frame: Frame, policy: Policy) -> list[Request]:
+    calls = list(_calls(call, callee, frame))
+    found = [request for one in calls for request in _pairings(one, policy)]
+    if len(found) > _MOST_REQUESTS:
+        found = list({(request.service, request.model_id): request for request in found}.values())[:_MOST_REQUESTS]
+        for request in found:
+            request.is_doubtful = True
+    if len(found) > 1 or any(request.service == "spicyapi" for request in found):
+        reach = branches.reach(call, frame)
+        reachable = [request for request in found if guards.admits(reach, request.guard)]
+        for request in found:
+            request.reach = reach if reachable else []
+            request.is_doubtful |= not reachable
+        found = reachable or found
+    found = _without_overridden(found)
+    for request in found:
+        request.is_doubtful |= bool(request.guard & DOUBT) or _is_chance_pairing(request, found)
+    return found
+
+
+def _calls(call: Node, callee: Node, frame: Frame) -> Iterator[Call]:
+    for value, guard, trail in frame.evaluate(callee):
+        if not isinstance(value, Opaque | Partial | Class):
+            continue
+        arguments = containers.arguments_of(call, frame)
+        if syntax.call_of(callee) != call:
+            arguments = _passed_on(arguments, callee, frame)
+        site = _site(value, arguments, frame)
+        for library in LIBRARIES if site else ():
+            found = list(library.calls(site)) if site else []
+            for one in found:
+                one.guard, one.trail = one.guard | guard, trail + one.trail
+                yield one
+            if found:
+                break
+
+
+def _site(callee: Value, arguments: Arguments, frame: Frame) -> Site | None:
+    if isinstance(callee, Partial):
+        return _site(callee.function, functions.combined(callee.arguments, arguments), frame)
+    if isinstance(callee, Class):
+        base = classes.external_base(Instance(arguments.origin, callee, arguments))
+        if base is None:
+            return None
+        passed = Arguments(arguments.origin, base.calls[-1].positional, base.calls[-1].keywords)
+        return Site(Opaque(base.origin, base.path.removesuffix("()")), passed, frame)
+    return Site(callee, arguments, frame) if isinstance(callee, Opaque) else None
+
+
+def _passed_on(arguments: Arguments, callee: Node, frame: Frame) -> Arguments:
+    """A helper that is handed `create` may keep some keywords for itself, and add others."""
+    passed = functions.after(arguments, callee)
+    helper = syntax.field(arguments.origin.node, "function")
+    if syntax.last_name(helper) in occurrences.RUNNERS:
+        return passed
+    known = frame.evaluate(helper)[0].value
+    if isinstance(known, Function):
+        own = {syntax.text_of(parameter.name) for parameter in parameters.declared(known.origin.node)}
+        changes = any(word in known.origin.text for word in ("max_", "update(", "setdefault(", "pop(", "] ="))
+        kept = {key: entries for key, entries in passed.keywords.entries.items() if key not in own or key == "model"}
+    else:
+        fields = KEYWORDS["chat/completions"] | KEYWORDS["responses"] | bodies.CLIENT_SIDE
+        kept, changes = {key: entries for key, entries in passed.keywords.entries.items() if key in fields}, True
+    is_open = passed.keywords.is_open or changes or "model" not in kept
+    return Arguments(passed.origin, passed.positional, Dict(passed.keywords.origin, kept, is_open))
+
+
+def _pairings(call: Call, policy: Policy) -> Iterator[Request]:
+    models: list[Alt | None] = [alt for alt in call.body.alts("model") if not bodies.is_absent(alt.value)] or [None]
+    for url, model in product(_urls(call), models):
+        guard, is_possible = call.guard, True
+        for alt in filter(None, (url, model)):
+            is_possible &= guards.compatible(guard, alt.guard)
+            guard |= alt.guard
+        if is_possible:
+            request = Request(call, None if url and is_none(url.value) else url, model, guard)
+            written = text_in(model.value) if model else None
+            request.model_id = call.library.sent_model(call, written) if written is not None else None
+            request.service = service_of(request, policy)
+            yield request
+
+
+def _urls(call: Call) -> list[Alt | None]:
+    """A setting with no default is unknown, not absent; an absent URL falls back to the library's variables."""
+    overridden = {
+        subject for alt in call.urls if is_override(alt.value) for subject, _, holds in alt.guard if not holds
+    }
+    given = [
+        alt
+        for alt in call.urls
+        if not (
+            is_none(alt.value) and any(s.kind == "unset" and holds and s in overridden for s, _, holds in alt.guard)
+        )
+    ]
+    if call.service or (given and not any(is_none(alt.value) for alt in given)):
+        return [*given] or [None]
+    client = (call.client or call.arguments).origin
+    fallback = bodies.from_environment(call.library.url_variables, client, call.site.frame)
+    if not given:
+        return [*fallback] or [None]
+    return [url for alt in given for url in (under(fallback, alt.guard) if fallback and is_none(alt.value) else [alt])]
+
+
+def _without_overridden(requests: list[Request]) -> list[Request]:
+    """Drops the requests that only stand for "or whatever is set instead", and marks those that they stand beside."""
+    if len(requests) == 1:
+        return requests
+    kept = []
+    for request in requests:
+        slots = _overrides(request)
+        known = [
+            other
+            for other in requests
+            if slots.keys() > _overrides(other).keys()
+            and ("callers" in slots.values() or guards.compatible(_branch(request.guard), _branch(other.guard)))
+        ]
+        for other in known if "callers" not in slots.values() else ():
+            other.model_may_differ |= "model" in slots and "model" not in _overrides(other)
+            other.url_may_differ |= bool(slots.keys() - _overrides(other).keys() - {"model"})
+        kept += [] if known else [request]
+    return kept
+
+
+def _overrides(request: Request) -> dict[str, str]:
+    slots = {"client": request.call.site.callee, "url": request.url and request.url.value}
+    slots["model"] = request.model and request.model.value
+    return {name: value.overrides for name, value in slots.items() if isinstance(value, Opaque) and value.overrides}
+
+
+def _branch(guard: Guard) -> Guard:
+    """A guard, less whether defaults are in force."""
+    return frozenset(c for c in guard if c.subject.kind != "unset" and (c.subject.kind, c.case) != ("choice", None))
+
+
+def _is_chance_pairing(request: Request, requests: list[Request]) -> bool:
+    """Whether service and model are picked by tests that may agree for reasons that the source does not show."""
+    if request.model is None or len({other.service for other in requests}) == 1:
+        return False
+    return are_unrelated(request.model.guard, request.call.guard | (request.url.guard if request.url else frozenset()))
+
+
+def are_unrelated(first: Guard, second: Guard) -> bool:
+    one, other = ({c.subject for c in _branch(guard)} for guard in (first, second))
+    return bool(one - other and other - one)

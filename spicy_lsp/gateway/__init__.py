@@ -1,0 +1,1 @@
+"""The service's rules, once: what a model does with each field of a request."""

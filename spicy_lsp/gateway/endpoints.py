@@ -1,0 +1,25 @@
+"""Which paths exist on the service."""
+
+from spicy_lsp.clients.request import Request
+from spicy_lsp.clients.services import address_of
+
+_TASK_API = "Use SpicyAPI's task API (`/api/v1/jobs`), or keep this call on its own client"
+_ELSEWHERE = "Keep this call on a client of its own, with its old URL and key"
+ABSENT = {
+    "completions": "Use `chat.completions`",
+    "images": _TASK_API,
+    "audio": _TASK_API,
+    **dict.fromkeys(("embeddings", "moderations", "files", "batches", "assistants", "fine_tuning"), _ELSEWHERE),
+}
+"""Endpoints that answer 404, and where their work goes."""
+
+
+def wrong_path(request: Request) -> str | None:
+    """The path that the library would request, if that does not exist. A proxy's paths are its own affair."""
+    address, endpoint = address_of(request.url), request.call.endpoint
+    if address is None or address.path is None or address.host != "api.spicyapi.ai" or endpoint in ABSENT:
+        return None
+    path = request.library.path(request, address.path)
+    right = f"/{'v1beta' if request.call.protocol == 'gemini' else 'v1'}/{endpoint}"
+    # The task API lists models too.
+    return None if path is None or path.rstrip("/") in (right, "/api/v1/models") else path

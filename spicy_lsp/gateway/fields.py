@@ -1,0 +1,166 @@
+"""Translates each protocol's body into the chat completion fields that it becomes."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from spicy_lsp.clients.bodies import as_dict
+from spicy_lsp.clients.google import camel_case
+from spicy_lsp.clients.request import Request
+from spicy_lsp.resolve.values import Alt, Const, Dict, Entry, Opaque, Scalar, Seq, is_none, settled, text_in, under
+
+SAMPLING = frozenset(
+    {"temperature", "top_p", "top_k", "min_p", "top_a", "frequency_penalty", "presence_penalty", "repetition_penalty"}
+)
+CAP_NAMES = {
+    "chat": "max_tokens",
+    "responses": "max_output_tokens",
+    "messages": "max_tokens",
+    "gemini": "maxOutputTokens",
+}
+# Fields that keep their value and only change their name. What is not named here has no known fate.
+RENAMED = {
+    "responses": {"max_output_tokens": "max_tokens", "temperature": "temperature", "top_p": "top_p"}
+    | {"previous_response_id": "previous_response_id", "tools": "tools", "tool_choice": "tool_choice"},
+    "messages": {name: name for name in ("max_tokens", "temperature", "top_p", "top_k", "tools")}
+    | {"stop_sequences": "stop"},
+    "gemini": {
+        camel_case(name): name for name in ("temperature", "top_p", "top_k", "frequency_penalty", "presence_penalty")
+    }
+    | {"maxOutputTokens": "max_tokens", "stopSequences": "stop"},
+}
+_IMAGE_PARTS = {"responses": ("input", "input_image"), "messages": ("messages", "image")}
+IMAGE_PART = "an image"
+
+
+class Field(NamedTuple):
+    name: str
+    """In a chat completion."""
+    label: str
+    """As the user wrote it."""
+    entry: Entry
+    is_translated: bool = False
+    """Whether `entry` holds a value that stands for what is written, so that it cannot be edited as such."""
+    is_required: bool = False
+    """Whether a model that lacks it refuses the request, where on chat it would be ignored."""
+
+
+def fields_of(request: Request) -> list[Field]:
+    protocol = request.call.protocol or ""
+    found = list(_TRANSLATORS[protocol](request)) if protocol else []
+    if protocol in _IMAGE_PARTS:
+        found += _images(request, *_IMAGE_PARTS[protocol])
+    return found
+
+
+def _entries(request: Request, holder: Dict) -> Iterator[tuple[str, Entry]]:
+    return ((str(key), entry) for key in holder.entries for entry in request.entries(str(key), holder))
+
+
+def _nested(request: Request, entry: Entry) -> Iterator[tuple[str, Entry]]:
+    for alt in request.possible(entry.alts()):
+        if (holder := as_dict(alt.value)) is not None:
+            yield from ((key, inner.under(alt.guard, alt.trail)) for key, inner in _entries(request, holder))
+
+
+def _label(key: str, entry: Entry) -> str:
+    written = entry.key.text.strip("\"'") if entry.key else key
+    return written if written.isidentifier() and not written.isupper() else key
+
+
+def _standing_for(name: str, label: str, entry: Entry, value: Scalar | Dict, *, is_required: bool = False) -> Field:
+    stand_in = value if isinstance(value, Dict) else Const(entry.holder, value)
+    return Field(name, label, entry._replace(value=[Alt(stand_in)]), True, is_required)
+
+
+def _an_object(entry: Entry) -> Dict:
+    return Dict(entry.holder, {}, is_open=True)
+
+
+def _renamed(protocol: str, key: str, entry: Entry) -> Iterator[Field]:
+    if name := RENAMED[protocol].get(key):
+        yield Field(name, _label(key, entry), entry, is_required=name == "stop")
+
+
+def _chat(request: Request) -> Iterator[Field]:
+    for key, entry in _entries(request, request.call.body):
+        yield Field("max_tokens" if key == "max_completion_tokens" else key, _label(key, entry), entry)
+
+
+def _responses(request: Request) -> Iterator[Field]:
+    for key, entry in _entries(request, request.call.body):
+        if key != "previous_response_id" or not all(is_none(alt.value) for alt in settled(entry.alts())):
+            yield from _renamed("responses", key, entry)
+        for inner_key, inner in _nested(request, entry) if key in ("reasoning", "text") else ():
+            if (key, inner_key) == ("reasoning", "effort"):
+                yield Field("reasoning_effort", "reasoning.effort", inner)
+            elif (key, inner_key) == ("text", "format") and "text" not in _types(request, inner):
+                label = "text.format" if _label("format", inner) == "format" else _label("format", inner)
+                yield _standing_for("response_format", label, inner, _an_object(inner))
+
+
+def _types(request: Request, entry: Entry) -> list[str | None]:
+    return [text_in(alt.value) for key, inner in _nested(request, entry) if key == "type" for alt in inner.alts()]
+
+
+def _messages(request: Request) -> Iterator[Field]:
+    for key, entry in _entries(request, request.call.body):
+        yield from _renamed("messages", key, entry)
+        if key == "tool_choice":
+            for kind in filter(None, _types(request, entry)):
+                yield _standing_for(key, key, entry, {"any": "required", "tool": "required"}.get(kind, kind))
+            for inner_key, inner in _nested(request, entry):
+                is_on = any(isinstance(alt.value, Const) and alt.value.value is True for alt in inner.alts())
+                if inner_key == "disable_parallel_tool_use" and is_on:
+                    yield _standing_for("parallel_tool_calls", inner_key, inner, False)
+
+
+def _gemini(request: Request) -> Iterator[Field]:
+    for key, entry in _entries(request, request.call.body):
+        if key == "tools":
+            yield Field("tools", key, entry._replace(value=[Alt(Opaque(entry.holder, "?"))]), True)
+        if camel_case(key) == "toolConfig":
+            modes = (
+                mode
+                for _, config in _nested(request, entry)
+                for name, mode in _nested(request, config)
+                if name == "mode"
+            )
+            if any(
+                (text_in(alt.value) or getattr(alt.value, "path", "")).upper().endswith("ANY")
+                for mode in modes
+                for alt in mode.alts()
+            ):
+                yield _standing_for("tool_choice", _label(key, entry), entry, "required")
+        for inner_key, inner in _nested(request, entry) if camel_case(key) == "generationConfig" else ():
+            name, label = camel_case(inner_key), _label(inner_key, inner)
+            yield from _renamed("gemini", name, inner)
+            is_json = name == "responseMimeType" and any(
+                text_in(alt.value) == "application/json" for alt in inner.alts()
+            )
+            if is_json or name == "responseSchema":
+                yield _standing_for("response_format", label, inner, _an_object(inner))
+            elif name == "thinkingConfig":
+                yield Field(
+                    "reasoning_effort", label, inner._replace(value=[Alt(Opaque(inner.holder, "?"))]), True, True
+                )
+
+
+def _images(request: Request, conversation: str, kind: str) -> Iterator[Field]:
+    for message in _items(request.values(conversation)):
+        for part in _items(
+            [alt for key, entry in _nested(request, message) if key == "content" for alt in entry.alts()]
+        ):
+            if kind in _types(request, part):
+                yield Field(IMAGE_PART, kind, part, True)
+
+
+def _items(alts: list[Alt]) -> Iterator[Entry]:
+    for alt in alts:
+        if isinstance(alt.value, Seq):
+            yield from (
+                item._replace(value=under(item.alts(), alt.guard)).under(alt.guard, alt.trail)
+                for item in alt.value.items
+            )
+
+
+_TRANSLATORS = {"chat": _chat, "responses": _responses, "messages": _messages, "gemini": _gemini}

@@ -1,0 +1,163 @@
+"""The fate of each field on a model. A field with no verdict is accepted."""
+
+import json
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from spicy_lsp.catalog.models import Catalog, Model, Schema
+from spicy_lsp.clients.request import Request
+from spicy_lsp.gateway import schema as schemas
+from spicy_lsp.gateway.fields import IMAGE_PART, SAMPLING, Field, fields_of
+from spicy_lsp.resolve.guards import Guard
+from spicy_lsp.resolve.values import Alt, Const, Dict, Entry, Seq, Trail, is_none, only_constant, settled, text_in
+from spicy_lsp.source.source import Origin
+
+ALWAYS_ACCEPTED = frozenset({"model", "stream", "stream_options", "user", "metadata", "store"})
+EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
+Outcome = Literal["ignored", "adjusted", "unsupported", "content", "invalid"]
+REFUSALS = ("unsupported", "content", "invalid")
+
+
+class Verdict(NamedTuple):
+    outcome: Outcome
+    field: Field
+    detail: str
+    """Completes a sentence about the field; its form depends on the outcome."""
+    entry: Entry
+    """What to remove to be rid of it."""
+    alt: Alt | None = None
+    """The value at fault, where it is not the field as such."""
+    nearest: object = None
+
+    @property
+    def at(self) -> Origin:
+        if self.alt is None or self.field.is_translated:
+            return self.entry.key or self.entry.holder
+        return self.alt.value.origin
+
+    @property
+    def guard(self) -> Guard:
+        return self.entry.guard | (self.alt.guard if self.alt else frozenset())
+
+    @property
+    def trail(self) -> Trail:
+        return self.alt.trail if self.alt else self.entry.trail
+
+
+def verdicts(request: Request, model: Model, fields: list[Field] | None = None) -> list[Verdict]:
+    if not model.schema:
+        return []
+    found = (verdict for field in fields or fields_of(request) for verdict in judge(request, field, model))
+    return [verdict for verdict in found if request.allows(verdict.guard)]
+
+
+def refused_by_all(request: Request, catalog: Catalog) -> list[Verdict]:
+    """For a model that is not known: the fields that no chat model takes."""
+    described = [model for model in catalog.chat if model.schema]
+    refused = []
+    for field in fields_of(request):
+        if described and not any(field.name in model.fields for model in described) and field.name != IMAGE_PART:
+            refused += [v for v in verdicts(request, described[0], [field]) if v.outcome == "unsupported"]
+    return refused
+
+
+def fate_when_unlisted(field: Field) -> Literal["ignored", "unsupported"]:
+    is_optional = field.name in SAMPLING or field.name in ("stop", "reasoning_effort")
+    return "ignored" if is_optional and not field.is_required else "unsupported"
+
+
+def judge(request: Request, field: Field, model: Model) -> Iterator[Verdict]:
+    name, entry = field.name, field.entry
+    if name in ALWAYS_ACCEPTED:
+        return
+    if name == IMAGE_PART:
+        if model.part_types and "image_url" not in model.part_types:
+            yield Verdict("content", field, f"`{field.label}` parts", entry)
+        return
+    alts = request.possible(entry.alts())
+    given = [alt for alt in settled(alts) if not is_none(alt.value)]
+    schema = model.fields.get(name)
+    if name == "reasoning" and schema is None:
+        yield from _reasoning_object(field, given, model)
+    elif name == "n" and schema is None:
+        for alt in given:
+            if isinstance(alt.value, Const):
+                is_one = alt.value.value == 1
+                yield Verdict("ignored" if is_one else "unsupported", field, "is 1", entry.under(alt.guard))
+    elif name == "stop" and given and all(_is_empty(alt) for alt in given):
+        if not field.is_required:
+            yield Verdict("ignored", field, "is empty", entry)
+    elif schema is None:
+        outcome = fate_when_unlisted(field)
+        if given or (outcome == "unsupported" and not field.is_required):
+            yield Verdict(outcome, field, "", entry)
+    else:
+        for alt in given:
+            yield from _listed(field, alt, schema)
+
+
+def _is_empty(alt: Alt) -> bool:
+    return text_in(alt.value) == "" or (isinstance(alt.value, Seq) and alt.value.is_exact and not alt.value.items)
+
+
+def nearest_effort(effort: str, offered: list[str]) -> str:
+    levels = [level for level in EFFORTS if level in offered] or offered
+    return min(levels, key=lambda level: abs(EFFORTS.index(level) - EFFORTS.index(effort)) if level in EFFORTS else 0)
+
+
+def _listed(field: Field, alt: Alt, schema: Schema) -> Iterator[Verdict]:
+    name, value = field.name, alt.value
+    if name == "stop" and _is_empty(alt):
+        return
+    if (
+        name == "stop"
+        and isinstance(value, Seq)
+        and len(value.items) > (limit := schema.get("maxItems", len(value.items)))
+    ):
+        kept = [only_constant(item.alts()) for item in value.items[:limit]]
+        if value.is_exact:
+            shown = json.dumps([constant.value if constant else "…" for constant in kept], ensure_ascii=False)
+            yield Verdict("adjusted", field, f"stop={shown}", field.entry, alt, limit)
+        alt = alt._replace(value=Seq(value.origin, value.items[:limit], value.is_open))
+    for found in schemas.violations(alt, schema, field.label, field.entry):
+        effort = text_in(value)
+        if name in SAMPLING and found.kind == "range":
+            yield Verdict("adjusted", field, f"{name}={found.nearest}", field.entry, alt, found.nearest)
+        elif name == "reasoning_effort" and found.kind == "enum" and effort in EFFORTS:
+            nearest = nearest_effort(effort, schema.get("enum") or [schema["const"]])
+            yield Verdict("adjusted", field, f"{name}={nearest}", field.entry, alt, nearest)
+        elif name == "messages" and (content := _content(found)):
+            yield Verdict("content", field, content, found.entry, found.alt)
+        else:
+            nearest_value = schema.get("default", found.nearest) if found.kind == "enum" else found.nearest
+            detail = f"`{found.path}` must be {found.expected}"
+            yield Verdict("invalid", field, detail, found.entry, found.alt, nearest_value)
+
+
+def _content(found: schemas.Violation) -> str | None:
+    written = found.alt.value.value if isinstance(found.alt.value, Const) else ""
+    if found.kind == "key":
+        return f"the message key `{written}`{found.expected}"
+    if found.kind == "variant":
+        return f"`{written}` parts"
+    return f"the role `{written}`" if found.kind == "enum" and found.path.endswith(".role") else None
+
+
+def requested_effort(reasoning: Dict) -> Alt | None:
+    """The effort that OpenRouter's `reasoning` object asks for, if it asks for one."""
+    enabled = only_constant(reasoning.alts("enabled"))
+    if efforts := settled(reasoning.alts("effort")):
+        return efforts[0] if len(efforts) == 1 else Alt(reasoning)
+    return Alt(Const(enabled.origin, "none")) if enabled and enabled.value is False else None
+
+
+def _reasoning_object(field: Field, given: list[Alt], model: Model) -> Iterator[Verdict]:
+    offered = model.fields.get("reasoning_effort", {}).get("enum")
+    for alt in given:
+        if isinstance(alt.value, Dict) and not alt.value.is_open:
+            entry, effort = field.entry.under(alt.guard), requested_effort(alt.value)
+            if not offered or effort is None:
+                yield Verdict("ignored", field, "" if not offered else "names no effort", entry)
+            elif (level := text_in(effort.value)) in EFFORTS:
+                nearest = nearest_effort(level, offered)
+                yield Verdict("adjusted", field, f"reasoning_effort={nearest}", entry, None, nearest)

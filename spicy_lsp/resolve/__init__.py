@@ -1,0 +1,1 @@
+"""What can this expression be? Answered backwards from the expression, on demand, under a budget."""

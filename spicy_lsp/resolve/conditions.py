@@ -1,0 +1,159 @@
+"""When is a test true?"""
+
+import operator
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any, NamedTuple
+
+from tree_sitter import Node
+
+from spicy_lsp.resolve.guards import ALWAYS, DOUBT, MOST_GUARDS, Guard, Subject, both, compatible, when
+from spicy_lsp.resolve.values import Alt, Const, Dict, Frame, Opaque, Seq, Value, only_constant
+from spicy_lsp.source.syntax import field, operands, text_of
+
+_ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+class Outcome(NamedTuple):
+    true: list[Guard]
+    false: list[Guard]
+
+    def negated(self) -> "Outcome":
+        return Outcome(self.false, self.true)
+
+
+def known(result: bool) -> Outcome:
+    return Outcome([ALWAYS], []) if result else Outcome([], [ALWAYS])
+
+
+def undecided(subject: Subject, case: Hashable = None) -> Outcome:
+    return Outcome([when(subject, case)], [when(subject, case, False)])
+
+
+def test(node: Node, frame: Frame) -> Outcome:
+    fallback = undecided(Subject("truth", text_of(node)[:80], (node.id, frame)))
+
+    def decide() -> Outcome:
+        true, false = _test(node, frame) or fallback
+        if not true or not false:
+            return known(bool(true)) if true or false else fallback
+        if len(true) + len(false) > MOST_GUARDS:
+            return Outcome(both(fallback.true, [DOUBT]), both(fallback.false, [DOUBT]))
+        return Outcome(true, false)
+
+    return frame.resolver.once(("test", node.id, frame), decide, fallback)
+
+
+def _test(node: Node, frame: Frame) -> Outcome | None:
+    kind, parts = node.type, operands(node)
+    if kind == "parenthesized_expression" and parts:
+        return test(parts[0], frame)
+    if kind == "not_operator":
+        return test(parts[0], frame).negated()
+    if kind == "boolean_operator":
+        first, second = test(parts[0], frame), test(parts[-1], frame)
+        if field(node, "operator").type == "and":
+            return either(first.negated(), second.negated()).negated()
+        return either(first, second)
+    if kind == "comparison_operator":
+        if len(parts) != 2 or parts[0].text == b"__name__":
+            return None
+        return compare(frame.evaluate(parts[0]), field(node, "operators").type, frame.evaluate(parts[1]))
+    return _joined((alt.guard, truthiness(alt.value)) for alt in frame.evaluate(node))
+
+
+def either(first: Outcome, second: Outcome) -> Outcome:
+    return Outcome(first.true + both(first.false, second.true), both(first.false, second.false))
+
+
+def compare(left: list[Alt], sign: str, right: list[Alt]) -> Outcome:
+    positive = {"!=": "==", "is": "==", "is not": "==", "not in": "in"}.get(sign, sign)
+    outcome = _joined(
+        (one.guard | other.guard, _compare(one.value, positive, other.value))
+        for one in left
+        for other in right
+        if compatible(one.guard, other.guard)
+    )
+    return outcome.negated() if sign in ("!=", "is not", "not in") else outcome
+
+
+def _joined(outcomes: Iterator[tuple[Guard, Outcome]]) -> Outcome:
+    true: list[Guard] = []
+    false: list[Guard] = []
+    for guard, outcome in outcomes:
+        true += both([guard], outcome.true)
+        false += both([guard], outcome.false)
+    return Outcome(list(dict.fromkeys(true)), list(dict.fromkeys(false)))
+
+
+def truthiness(value: Value) -> Outcome:
+    if isinstance(value, Const):
+        return known(bool(value.value))
+    if isinstance(value, Dict | Seq):
+        items = value.items if isinstance(value, Seq) else [e for entries in value.entries.values() for e in entries]
+        if any(not item.guard for item in items) or not (items or value.is_open):
+            return known(bool(items))
+    elif not isinstance(value, Opaque) or _is_present(value):
+        return known(True)
+    return _symbolic(Subject("truth", *_identity(value)), None, value)
+
+
+def _is_present(value: Opaque) -> bool:
+    """A variable that is set, a built string, or an imported class or an instance of it."""
+    is_class = value.path[0] != "?" and value.path.rpartition(".")[2][:1].isupper()
+    return bool(value.variable or value.parts) or is_class
+
+
+def _compare(left: Value, sign: str, right: Value) -> Outcome:
+    if isinstance(left, Const) and isinstance(right, Const):
+        if sign == "==":
+            return known(left.value == right.value)
+        if sign == "in" and isinstance(left.value, str) and isinstance(right.value, str):
+            return known(left.value in right.value)
+        if sign in _ORDERINGS and isinstance(left.value, int | float) and isinstance(right.value, int | float):
+            return known(_ORDERINGS[sign](left.value, right.value))
+    elif sign == "==" and isinstance(left, Const):
+        return _compare(right, sign, left)
+    elif sign == "==" and isinstance(right, Const):
+        if not isinstance(left, Opaque) or (right.value is None and _is_present(left)):
+            return known(False)
+        return equals(left, right.value)
+    elif sign == "in" and (members := _members(right)) is not None:
+        outcome = known(False)
+        for member in members:
+            outcome = either(outcome, _compare(left, "==", Const(right.origin, member)))
+        return outcome
+    (left_label, left_owner), (right_label, right_owner) = _identity(left), _identity(right)
+    subject = Subject("truth", f"{left_label} {sign} {right_label}", (left_owner, right_owner))
+    return _symbolic(subject, None, left, right)
+
+
+def equals(value: Opaque, case: Hashable) -> Outcome:
+    return _symbolic(Subject("equals", *_identity(value)), case, value)
+
+
+def _members(container: Value) -> list[Any] | None:
+    if isinstance(container, Dict) and not container.is_open:
+        certain = all(not entry.guard for entries in container.entries.values() for entry in entries)
+        return list(container.entries) if certain else None
+    if isinstance(container, Seq) and container.is_exact:
+        constants = [only_constant(item.alts()) for item in container.items]
+        return [constant.value for constant in constants if constant] if all(constants) else None
+    return None
+
+
+def _identity(value: Value) -> tuple[str, Hashable]:
+    if isinstance(value, Opaque):
+        return value.path, value.identity
+    return (repr(value.value), None) if isinstance(value, Const) else ("", value)
+
+
+def _symbolic(subject: Subject, case: Hashable, *values: Value) -> Outcome:
+    outcome = undecided(subject, case)
+    if any(isinstance(value, Opaque) and value.exhausted for value in values):
+        return Outcome(both(outcome.true, [DOUBT]), both(outcome.false, [DOUBT]))
+    return outcome

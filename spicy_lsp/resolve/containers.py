@@ -1,0 +1,242 @@
+"""Dicts, lists and argument lists. Each key keeps its own guards, so independent branches do not multiply."""
+
+import re
+from collections.abc import Callable
+
+from tree_sitter import Node
+
+from spicy_lsp.resolve import conditions, environment
+from spicy_lsp.resolve.guards import ALWAYS, Guard, choice, compatible, neither, unset
+from spicy_lsp.resolve.values import (
+    Alt,
+    Arguments,
+    Const,
+    Dict,
+    Entry,
+    Frame,
+    Opaque,
+    Scalar,
+    Seq,
+    Value,
+    is_none,
+    under,
+    under_any,
+)
+from spicy_lsp.source.syntax import field, operands, text_of
+
+METHODS = frozenset({"get", "pop", "setdefault", "copy", "keys", "values", "items"})
+_MOST_ITEMS = 2000
+_NONE_FILTER = re.compile(
+    r"\{\s*(\w+):\s*(\w+)\s+for \(?\1,\s*\2\)? in .+\.items\(\)\s+if \2 is not None\s*\}", re.DOTALL
+)
+
+
+def dictionary(node: Node, frame: Frame) -> Dict:
+    result = Dict(frame.origin(node), {})
+    for item in operands(node):
+        if item.type == "pair":
+            key = field(item, "key")
+            store(result, frame.evaluate(key), frame.entry(item, key, field(item, "value")))
+        else:
+            result = merge(result, frame.evaluate(operands(item)[0] if operands(item) else item))
+    return result
+
+
+def store(target: Dict, keys: list[Alt], entry: Entry) -> None:
+    for key in keys:
+        if isinstance(key.value, Const):
+            put(target, key.value.value, [entry.under(key.guard)] if compatible(entry.guard, key.guard) else [])
+        elif not _is_absent_caller(key.value):
+            target.is_open = True
+
+
+def put(target: Dict, key: Scalar, entries: list[Entry]) -> None:
+    """Earlier entries survive only where no new one applies."""
+    kept = narrowed(target.entries[key], neither(entry.guard for entry in entries)) if key in target.entries else []
+    if kept or entries:
+        target.entries[key] = kept + entries
+    else:
+        target.entries.pop(key, None)
+
+
+def narrowed(entries: list[Entry], guards: list[Guard]) -> list[Entry]:
+    return [entry.under(guard) for entry in entries for guard in guards if compatible(entry.guard, guard)][:64]
+
+
+def copy(original: Dict) -> Dict:
+    return Dict(original.origin, dict(original.entries), original.is_open)
+
+
+def merge(base: Dict, others: list[Alt], *, overrides: bool = True) -> Dict:
+    """`{**base, **other}`. Without `overrides`, as in a call, a key cannot be given twice."""
+    result = copy(base)
+    incoming: dict[Scalar, list[Entry]] = {}
+    is_open = False
+    for other, guard, trail in others:
+        if isinstance(other, Dict):
+            is_open |= other.is_open
+            for key, entries in other.entries.items():
+                found = [entry.under(guard, trail) for entry in entries if compatible(entry.guard, guard)]
+                incoming.setdefault(key, []).extend(found)
+        elif not is_none(other) and not _is_absent_caller(other):
+            is_open = True
+    if is_open and overrides:
+        result.entries = {key: narrowed(entries, [unset("")]) for key, entries in result.entries.items()}
+    for key, entries in incoming.items():
+        put(result, key, entries)
+    result.is_open |= is_open
+    return result
+
+
+def _is_absent_caller(value: Value) -> bool:
+    return isinstance(value, Opaque) and value.overrides == "callers"
+
+
+def sequence(node: Node, items: list[Node], frame: Frame) -> Seq:
+    result = Seq(frame.origin(node), [])
+    for item in items:
+        if item.type == "list_splat" and operands(item):
+            result = extend(result, frame.evaluate(operands(item)[0]))
+        else:
+            result.items.append(frame.entry(item, None, item))
+    return result
+
+
+def extend(base: Seq, others: list[Alt]) -> Seq:
+    result = Seq(base.origin, list(base.items), base.is_open)
+    for other, guard, trail in others:
+        if isinstance(other, Seq) and len(result.items) + len(other.items) <= _MOST_ITEMS:
+            result.items += [item.under(guard, trail) for item in other.items if compatible(item.guard, guard)]
+            result.is_open |= other.is_open
+        elif not _is_absent_caller(other):
+            result.is_open = True
+    return result
+
+
+def arguments_of(call: Node, frame: Frame) -> Arguments:
+    def read() -> Arguments:
+        listed = field(call, "arguments")
+        keywords = Dict(frame.origin(listed), {})
+        positional = []
+        for item in operands(listed) if listed.type == "argument_list" else [listed]:
+            if item.type == "keyword_argument":
+                name = field(item, "name")
+                keywords.entries[text_of(name)] = [frame.entry(item, name, field(item, "value"))]
+            elif item.type == "dictionary_splat" and operands(item):
+                keywords = merge(keywords, frame.evaluate(operands(item)[0]), overrides=False)
+            else:
+                positional.append(item)
+        given = sequence(listed, positional, frame)
+        if not given.is_exact:
+            certain = next((index for index, item in enumerate(positional) if item.type == "list_splat"), 0)
+            given = Seq(given.origin, given.items[:certain], is_open=True)
+        return Arguments(frame.origin(call), given, keywords)
+
+    return frame.resolver.once(("arguments", call.id, frame), read, unknown_arguments(call, frame))
+
+
+def unknown_arguments(node: Node, frame: Frame) -> Arguments:
+    origin = frame.origin(node)
+    return Arguments(origin, Seq(origin, [], is_open=True), Dict(origin, {}, is_open=True))
+
+
+def subscript(node: Node, frame: Frame) -> list[Alt]:
+    keys = frame.evaluate(field(node, "subscript"))
+    owners = frame.evaluate(field(node, "value"))
+    return [alt for owner in owners for key in keys for alt in item(owner, key, None, node, frame)]
+
+
+def item(owner: Alt, key: Alt, default: list[Alt] | None, node: Node, frame: Frame) -> list[Alt]:
+    """`owner[key]`, or `owner.get(key, default)`."""
+    if not compatible(owner.guard, key.guard):
+        return []
+    return under(_item(owner.value, key.value, default, node, frame), owner.guard | key.guard, owner.trail)
+
+
+def _item(owner: Value, key: Value, default: list[Alt] | None, node: Node, frame: Frame) -> list[Alt]:
+    if isinstance(owner, Dict) and isinstance(key, Const):
+        entries = owner.entries.get(key.value, [])
+        absent = neither(entry.guard for entry in entries)
+        missing = default or []
+        if owner.is_open and absent:
+            missing = environment.setting(f"[{key.value}]", default, frame.unknown(node, f"[{key.value}]"))
+        return [alt for entry in entries for alt in entry.alts()] + under_any(missing, absent)
+    if isinstance(key, Opaque) and key.overrides == "callers":
+        return [Alt(key.then("[]", frame.origin(node)))]
+    if isinstance(owner, Dict) and isinstance(key, Opaque):
+        cases = {name: conditions.equals(key, name).true for name in owner.entries}
+        found = [
+            alt for name, on in cases.items() for entry in owner.entries[name] for alt in under_any(entry.alts(), on)
+        ]
+        rest = [Alt(frame.unknown(node))] if owner.is_open else default or []
+        return found + under_any(rest, neither(guard for on in cases.values() for guard in on))
+    if isinstance(owner, Seq) and owner.is_exact and isinstance(key, Const) and isinstance(key.value, int):
+        return owner.items[key.value].alts() if -len(owner.items) <= key.value < len(owner.items) else []
+    if isinstance(owner, Seq) and field(node, "subscript").type != "slice":
+        return elements(owner, node, frame)
+    if isinstance(owner, Opaque) and isinstance(key, Const):
+        if owner.path == "os.environ" and isinstance(key.value, str):
+            return environment.read(key.value, default, node, frame)
+        step = f"[{key.value}]"
+        return environment.setting(step, default, owner.then(step, frame.origin(node)))
+    return [] if is_none(owner) else [Alt(frame.unknown(node))]
+
+
+def elements(owner: Value, node: Node, frame: Frame) -> list[Alt]:
+    """What one pass of a loop over it can get."""
+    if isinstance(owner, Dict):
+        owner = view(owner, "keys")
+    if not isinstance(owner, Seq):
+        return [Alt(owner.then("[]") if isinstance(owner, Opaque) else frame.unknown(node))]
+    pick = (node.id, frame)
+    alts = [alt for index, entry in enumerate(owner.items) for alt in under(entry.alts(), choice(pick, index))]
+    return alts + ([Alt(frame.unknown(node), choice(pick))] if owner.is_open else [])
+
+
+def view(owner: Dict, kind: str) -> Seq:
+    """`keys()`, `values()` or `items()`."""
+    items = []
+    for name, entries in owner.entries.items():
+        for entry in entries:
+            key = entry._replace(value=[Alt(Const(entry.key or entry.holder, name))])
+            pair = Seq(entry.holder, [key._replace(guard=ALWAYS), entry._replace(guard=ALWAYS)])
+            items.append({"keys": key, "values": entry, "items": entry._replace(value=[Alt(pair)])}[kind])
+    return Seq(owner.origin, items, owner.is_open)
+
+
+def method(receiver: Alt, name: str, arguments: Arguments, frame: Frame) -> list[Alt] | None:
+    """None if this is not a dict or list method that can be followed."""
+    owner, call = receiver.value, arguments.origin
+    if name in ("get", "pop", "setdefault") and isinstance(owner, Dict | Opaque) and arguments.positional.items:
+        keys = arguments.alts(0)
+        default = arguments.alts(1, "default") or [Alt(Const(call, None))]
+        return [alt for key in keys for alt in item(receiver, key, default, call.node, frame)]
+    if name == "copy" and isinstance(owner, Dict | Seq):
+        return [receiver]
+    if name in ("keys", "values", "items") and isinstance(owner, Dict):
+        return [receiver._replace(value=view(owner, name))]
+    return None
+
+
+def without_nones(node: Node, frame: Frame) -> list[Alt]:
+    """The one dict comprehension that payloads use: `{k: v for k, v in d.items() if v is not None}`."""
+    if not _NONE_FILTER.fullmatch(text_of(node)):
+        return []
+    original = field(field(field(operands(node)[1], "right"), "function"), "object")
+    merged = merge(Dict(frame.origin(node), {}), frame.evaluate(original))
+    filtered = {key: without(entries, is_none) for key, entries in merged.entries.items()}
+    return [Alt(Dict(merged.origin, {key: entries for key, entries in filtered.items() if entries}, merged.is_open))]
+
+
+def without(entries: list[Entry], dropped: Callable[[Value], bool]) -> list[Entry]:
+    """The entries, less the ways in which their value is one that gets dropped."""
+    kept = []
+    for entry in entries:
+        alts = entry._replace(trail=()).alts()
+        real = [alt for alt in alts if not dropped(alt.value)]
+        if len(real) == len(alts):
+            kept.append(entry)
+        elif not all(_is_absent_caller(alt.value) for alt in real):
+            shared = frozenset.intersection(*(alt.guard for alt in real))
+            kept.append(entry._replace(value=real).under(shared))
+    return kept

@@ -1,0 +1,69 @@
+"""The conditions under which an alternative holds. A list of guards means "any of these"."""
+
+from collections.abc import Hashable, Iterable
+from typing import Literal, NamedTuple
+
+MOST_GUARDS = 24
+
+
+class Subject(NamedTuple):
+    kind: Literal["unset", "truth", "equals", "choice", "doubt"]
+    label: str
+    owner: Hashable = None
+
+
+class Condition(NamedTuple):
+    """`subject` is, or is not, `case`. A subject is at most one case."""
+
+    subject: Subject
+    case: Hashable
+    holds: bool
+
+
+Guard = frozenset[Condition]
+ALWAYS: Guard = frozenset()
+DOUBT: Guard = frozenset({Condition(Subject("doubt", ""), None, True)})
+"""Marks what may or may not be so, for reasons that the source does not show."""
+
+
+def when(subject: Subject, case: Hashable = None, holds: bool = True) -> Guard:
+    return frozenset({Condition(subject, case, holds)})
+
+
+def choice(owner: Hashable, case: Hashable = None, holds: bool = True) -> Guard:
+    return when(Subject("choice", "", owner), case, holds)
+
+
+def unset(setting: str, holds: bool = True) -> Guard:
+    """The guard of a default: it holds while nothing overrides the setting."""
+    return when(Subject("unset", setting), None, holds)
+
+
+def defaults_in(guard: Guard) -> list[str]:
+    return sorted(subject.label for subject, _, holds in guard if holds and subject.kind == "unset")
+
+
+def compatible(first: Guard, second: Guard) -> bool:
+    for subject, case, holds in first:
+        for other_subject, other_case, other_holds in second:
+            if subject == other_subject and (holds != other_holds if case == other_case else holds and other_holds):
+                return False
+    return True
+
+
+def both(first: Iterable[Guard], second: list[Guard]) -> list[Guard]:
+    joined = list(dict.fromkeys(one | other for one in first for other in second if compatible(one, other)))
+    return joined if len(joined) <= MOST_GUARDS else [frozenset.intersection(*joined) | DOUBT]
+
+
+def neither(guards: Iterable[Guard]) -> list[Guard]:
+    remaining = [ALWAYS]
+    for guard in guards:
+        if any(compatible(guard, other) for other in remaining):
+            remaining = both(remaining, [when(subject, case, not holds) for subject, case, holds in guard])
+    return remaining
+
+
+def admits(clauses: Iterable[list[Guard]], guard: Guard) -> bool:
+    """Whether a guard can hold together with some guard of each clause."""
+    return all(any(compatible(guard, other) for other in clause) for clause in clauses)

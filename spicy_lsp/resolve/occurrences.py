@@ -1,0 +1,205 @@
+"""Finders: where a word is bound, changed, called or read. Pure syntax, found by byte search."""
+
+import re
+
+from tree_sitter import Node
+
+from spicy_lsp.source import syntax
+from spicy_lsp.source.source import Source
+from spicy_lsp.source.syntax import COMPREHENSIONS, FUNCTIONS, call_of, field, is_field, parent_of
+
+PATTERNS = frozenset(
+    {"pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern", "dictionary_splat_pattern"}
+    | {"tuple", "list", "expression_list", "parenthesized_expression"}
+)
+PARAMETERS = frozenset({"parameters", "lambda_parameters"})
+MUTATORS = frozenset(
+    {"update", "setdefault", "pop", "popitem", "clear", "append", "extend", "insert", "remove", "sort", "reverse"}
+)
+_BINDING_FIELDS = {
+    "assignment": "left",
+    "augmented_assignment": "left",
+    "for_statement": "left",
+    "for_in_clause": "left",
+    "named_expression": "name",
+    "function_definition": "name",
+    "class_definition": "name",
+    "default_parameter": "name",
+    "typed_default_parameter": "name",
+    "aliased_import": "alias",
+}
+_BINDERS = frozenset({*PARAMETERS, "typed_parameter", "as_pattern_target", "delete_statement"})
+_DECLARATIONS = frozenset({"global_statement", "nonlocal_statement"})
+_SCOPES = FUNCTIONS | COMPREHENSIONS | {"class_definition"}
+_NO_ATTRIBUTE = re.compile(rb"(?!\.)")
+_STORED = re.compile(rb"\s*(?:[-+|]?=(?!=)|[,:)])")
+_CALLED = re.compile(rb"\s*[(,)]")
+_CHANGED = re.compile(
+    rb"\[|\s*[,)#\r\n]|(?:\.\w+)*(?:\[|\.\w+\s*[+|]?=(?!=)|\.(?:%s)\()" % "|".join(sorted(MUTATORS)).encode()
+)
+_HARMLESS = re.compile(
+    r"print|pprint|len|str|repr|dict|list|tuple|sorted|isinstance|enumerate|reversed|zip|sum|any|all"
+    r"|dumps?|deepcopy|log|debug|info|warning|error|exception|write|post|append|extend|update"
+)
+
+
+def scope_of(node: Node) -> Node:
+    """The function, class, comprehension or module whose names the node sees first."""
+    child = node
+    while (parent := child.parent) is not None:
+        kind = parent.type
+        if kind in _SCOPES and _is_inside(node, child, parent, kind):
+            return parent
+        child = parent
+    return child
+
+
+def _is_inside(node: Node, child: Node, scope: Node, kind: str) -> bool:
+    if kind in COMPREHENSIONS:
+        first = next((clause for clause in scope.children if clause.type == "for_in_clause"), None)
+        return child != first or node.start_byte < field(child, "right").start_byte
+    if child.type in PARAMETERS:
+        return node.type == "identifier" and binder_of(node) is not None
+    return child == scope.child_by_field_name("body")
+
+
+def binder_of(target: Node) -> Node | None:
+    """The assignment, loop, import, definition or parameter that gives the target a value."""
+    parent = parent_of(target)
+    while parent.type in PATTERNS:
+        target, parent = parent, parent_of(parent)
+    kind = parent.type
+    if kind in _BINDING_FIELDS:
+        declares_only = kind == "assignment" and parent.child_by_field_name("right") is None
+        return parent if parent.child_by_field_name(_BINDING_FIELDS[kind]) == target and not declares_only else None
+    if kind == "dotted_name" and parent.child(0) == target:
+        holder = parent_of(parent)
+        imported = holder.type in ("import_statement", "import_from_statement")
+        captured = holder.type in ("case_pattern", "keyword_pattern") and parent.child_count == 1
+        return holder if captured or (imported and parent != holder.child_by_field_name("module_name")) else None
+    return parent if kind in _BINDERS or kind in _DECLARATIONS else None
+
+
+def is_declaration(name: Node) -> bool:
+    return parent_of(name).type in _DECLARATIONS
+
+
+def bindings(source: Source, word: str, start: int, end: int) -> list[Node]:
+    """In any scope, `global` and `nonlocal` included."""
+    dotted_import = source.text.data.find(b"import %s." % word.encode(), start, end) >= 0
+    return [
+        name for name in source.names(word, start, end, None if dotted_import else _NO_ATTRIBUTE) if binder_of(name)
+    ]
+
+
+def outer_bindings(source: Source, word: str, start: int, end: int) -> list[Node]:
+    """Those that can be seen from outside a function."""
+    found = bindings(source, word, start, end)
+    if any(map(is_declaration, found)):
+        return found
+    return [name for name in found if scope_of(name).type in ("module", "class_definition")]
+
+
+def stores(source: Source, word: str, start: int, end: int) -> list[Node]:
+    """Each `anything.word` that is assigned to."""
+    names = source.names(word, start, end, _STORED)
+    targets = (parent_of(name) for name in names if is_field(name, "attribute", "attribute"))
+    return [target for target in targets if binder_of(target)]
+
+
+def changes(source: Source, word: str, start: int, end: int) -> list[Node]:
+    """Each `word` or `anything.word` whose contents may be changed there."""
+    found = map(syntax.with_owner, source.names(word, start, end, _CHANGED))
+    return [variable for variable in found if changed_part(variable) or _escapes(variable)]
+
+
+def changed_part(variable: Node) -> Node | None:
+    """The `variable[a].b` that is assigned or deleted, or the `variable[a].update(...)` call."""
+    node = variable
+    while is_field(node, "subscript", "value") or is_field(node, "attribute", "object") or _is_lookup(node):
+        node = parent_of(node)
+        call = call_of(node)
+        if call and syntax.last_name(node) in MUTATORS and not _is_lookup(node):
+            return call
+    return node if node != variable and binder_of(node) else None
+
+
+def _is_lookup(method: Node) -> bool:
+    """`setdefault` whose result is changed in turn."""
+    call = call_of(method)
+    return call is not None and syntax.last_name(method) == "setdefault" and parent_of(call).type in _ACCESSES
+
+
+_ACCESSES = ("subscript", "attribute")
+
+
+def _escapes(variable: Node) -> bool:
+    if is_field(variable, "assignment", "right"):
+        return True
+    call = syntax.receiving_call(variable)
+    if call is None or _HARMLESS.fullmatch(syntax.last_name(call)):
+        return False
+    callee = field(call, "function")
+    is_own = callee.type == "identifier" or field(callee, "object").text in (b"self", b"cls")
+    return is_own or (parent_of(variable).type == "argument_list" and is_statement(call))
+
+
+def is_statement(call: Node) -> bool:
+    return parent_of(syntax.outermost_wrapper(call)).type == "expression_statement"
+
+
+def calls(source: Source, word: str, start: int, end: int) -> list[Node]:
+    """Each `word` or `anything.word` that is called, or is the first argument of a call that may run it."""
+    found = map(syntax.with_owner, source.names(word, start, end, _CALLED))
+    return [callee for callee in found if call_of(callee) or runner_of(callee)]
+
+
+def runner_of(callee: Node) -> Node | None:
+    call = syntax.receiving_call(callee)
+    return call if call and syntax.last_name(call) in RUNNERS else None
+
+
+RUNNERS = frozenset({"partial", "to_thread", "run_in_executor", "submit", "run_sync", "run_in_threadpool"})
+"""These pass the arguments after a function on to it, unchanged."""
+
+
+def subclasses(source: Source, word: str, start: int, end: int) -> list[Node]:
+    """Each class definition that names the word among its bases."""
+    bases = (parent_of(syntax.with_owner(name)) for name in source.names(word, start, end))
+    lists = (parent_of(base) if base.type == "subscript" else base for base in bases)
+    return [parent_of(names) for names in lists if is_field(names, "class_definition", "superclasses")]
+
+
+def reads(source: Source, word: str, start: int, end: int) -> list[Node]:
+    """Each `word` or `anything.word` whose value is used."""
+    names = (name for name in source.names(word, start, end) if not is_field(name, "keyword_argument", "name"))
+    found = (syntax.with_owner(name) for name in names if parent_of(name).type != "dotted_name")
+    return [node for node in found if not binder_of(node) and not is_field(node, "assignment", "left")]
+
+
+def strings(source: Source, word: str, start: int, end: int) -> list[Node]:
+    """Each string literal that is exactly the word."""
+    pattern = re.compile(re.escape(word.encode()) + rb"""["']""")
+    contents = (source.node_at(hit.start(), hit.end() - 1) for hit in pattern.finditer(source.text.data, start, end))
+    return [parent_of(node) for node in contents if node.type == "string_content" and node.text == word.encode()]
+
+
+def wildcard_imports(source: Source, _word: str, start: int, end: int) -> list[Node]:
+    found = re.compile(rb"import +\*").finditer(source.text.data, start, end)
+    nodes = (source.node_at(hit.start(), hit.end()) for hit in found)
+    return [node for node in nodes if node.type == "import_from_statement"]
+
+
+def keywords(source: Source, word: str, start: int, end: int) -> list[Node]:
+    """Each statement or expression that starts with a keyword such as `return`."""
+    found = re.compile(word.encode() + rb"\b").finditer(source.text.data, start, end)
+    nodes = (source.node_at(*hit.span()) for hit in found)
+    return [parent_of(node) for node in nodes if node.type == word and not node.is_named]
+
+
+def calls_with_keywords(source: Source, word: str, start: int, end: int) -> list[Node]:
+    found = ((callee, call_of(callee)) for callee in calls(source, word, start, end))
+    named = ("keyword_argument", "dictionary_splat")
+    return [
+        callee for callee, call in found if call and any(a.type in named for a in field(call, "arguments").children)
+    ]

@@ -1,0 +1,119 @@
+"""One resolution: its memo, its budget, and a record of all that it looked at."""
+
+import os
+import re
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+from tree_sitter import Node
+
+from spicy_lsp.resolve import expressions, occurrences
+from spicy_lsp.resolve.project import Project
+from spicy_lsp.resolve.values import Alt, Arguments, Frame, Function, Opaque
+from spicy_lsp.source.source import Origin, Source
+
+MOST_STEPS = 8000
+MOST_DEPTH = 64
+MOST_ALTERNATIVES = 48
+_MOST_MATCHES = 60
+_TEST_FILE = re.compile(r"(^|/)(tests?|testing)/|(^|/)(test_[^/]*|[^/]*_test|conftest)\.py$")
+
+Finder = Callable[[Source, str, int, int], list[Node]]
+"""Finds one kind of occurrence of a word between two offsets."""
+T = TypeVar("T")
+
+
+class Resolver:
+    def __init__(self, project: Project, libraries: frozenset[str]) -> None:
+        self.project = project
+        self.libraries = libraries
+        """Packages that stay opaque even where the project has a folder or file of the same name."""
+        self.reads: dict[Source, set[int]] = {}
+        self.searches: set[tuple[Finder, str]] = set()
+        """Searches beyond one function. With `reads`, all that an edit must touch to change the result."""
+        self._memo: dict[Hashable, Any] = {}
+        self._frames: dict[Hashable, Frame] = {}
+        self._steps = 0
+        self._depth = 0
+
+    def frame(self, source: Source, function: Function | None = None, arguments: Arguments | None = None) -> Frame:
+        key = (function.origin, function.closure, function.receiver, arguments) if function else source
+        if key not in self._frames:
+            self._frames[key] = Frame(self, source, function, arguments)
+            self.reads.setdefault(source, set())
+        return self._frames[key]
+
+    def at(self, origin: Origin) -> list[Alt]:
+        return self.frame(origin.source).evaluate(origin.node)
+
+    def renew_budget(self) -> None:
+        self._steps = 0
+
+    def evaluate(self, node: Node, frame: Frame) -> list[Alt]:
+        key = (node.id, frame)
+        known: list[Alt] | None = self._memo.get(key)
+        if known is not None:
+            return known
+        self._steps += 1
+        if key in self._memo:
+            return [Alt(frame.unknown(node))]
+        if self._steps > MOST_STEPS or self._depth > MOST_DEPTH:
+            return [Alt(exhausted(node, frame))]
+        self._memo[key] = None
+        self.reads[frame.source].add(node.start_byte)
+        self._depth += 1
+        try:
+            alts = expressions.evaluate(node, frame)
+        except RecursionError:
+            alts = [Alt(exhausted(node, frame))]
+        finally:
+            self._depth -= 1
+        if len(alts) > MOST_ALTERNATIVES:
+            alts = list({(alt.value, alt.guard): alt for alt in alts}.values())
+        if not alts or len(alts) > MOST_ALTERNATIVES:
+            alts = [Alt(exhausted(node, frame) if alts else frame.unknown(node))]
+        here = (Origin(frame.source, node),)
+        known = self._memo[key] = [Alt(value, guard, here + trail) for value, guard, trail in alts]
+        return known
+
+    def once(self, key: Hashable, compute: Callable[[], T], in_progress: T) -> T:
+        """Memoises; `in_progress` answers a computation that needs its own result."""
+        if key not in self._memo:
+            self._steps += 1
+            self._memo[key] = in_progress
+            self._memo[key] = compute()
+        result: T = self._memo[key]
+        return result
+
+    def find(self, finder: Finder, word: str, source: Source, within: Node | None = None) -> list[Node]:
+        key = (finder, word, within.id if within else None)
+        found: list[Node] | None = source.searches.get(key)
+        if found is None:
+            start, end = within.byte_range if within else (0, len(source.text.data))
+            found = source.searches[key] = finder(source, word, start, end)
+        reads = self.reads.setdefault(source, set())
+        if within is None or within.type in ("module", "class_definition"):
+            self.searches.add((finder, word))
+            reads.update([node.start_byte for node in found])
+        else:
+            reads.add(within.start_byte)
+        return found
+
+    def find_everywhere(self, finder: Finder, word: str, home: Source, *, tests: bool = False) -> list[Origin] | None:
+        """None if the word is too common to follow. Tests pass odd values on purpose, so they count only for tests."""
+        sources = self.project.sources_with(word)
+        if sources is None:
+            return None
+        tests = tests or self._is_test(home)
+        others = [source for source in sources if source.path != home.path and (tests or not self._is_test(source))]
+        found = [Origin(source, node) for source in (home, *others) for node in self.find(finder, word, source)]
+        return found if len(found) <= _MOST_MATCHES or finder is occurrences.reads else None
+
+    def _is_test(self, source: Source) -> bool:
+        return bool(_TEST_FILE.search(source.path.removeprefix(self.project.root).replace(os.sep, "/")))
+
+
+def exhausted(node: Node, frame: Frame) -> Opaque:
+    value = frame.unknown(node)
+    value.exhausted = True
+    return value

@@ -1,0 +1,1 @@
+"""Text, positions, parse trees, notebooks, and edits that keep formatting."""

@@ -1,0 +1,156 @@
+"""Collects the parts of one fix or migration, and turns them into edits that fit together."""
+
+import sys
+from dataclasses import dataclass, field
+
+from tree_sitter import Node
+
+from spicy_lsp.source import rewrite, syntax
+from spicy_lsp.source.edits import Edit, in_order
+from spicy_lsp.source.source import Origin, Source
+
+_IMPORTS = ("import_statement", "import_from_statement", "future_import_statement")
+_CONTAINERS = ("argument_list", "dictionary", "list", "tuple")
+
+
+@dataclass
+class _Items:
+    removed: set[Node] = field(default_factory=set)
+    added: dict[str, object] = field(default_factory=dict)
+
+
+class Draft:
+    def __init__(self) -> None:
+        self._edits: list[Edit] = []
+        self._items: dict[Origin, _Items] = {}
+        self._statements: set[Origin] = set()
+        self._need_os: dict[Source, int] = {}
+
+    def edit(self, *edits: Edit) -> "Draft":
+        self._edits += edits
+        return self
+
+    def replace(self, origin: Origin, value: object) -> "Draft":
+        return self.edit(rewrite.replace(origin, value))
+
+    def add(self, container: Origin, name: str, value: object) -> "Draft":
+        """Adds a keyword to an argument list, or a pair to a dict display."""
+        added = self._items.setdefault(container, _Items()).added
+        earlier = added.get(name)
+        added[name] = earlier | value if isinstance(earlier, dict) and isinstance(value, dict) else value
+        return self
+
+    def remove(self, origin: Origin) -> "Draft":
+        """Removes an item of an argument list, dict or list, or else the statement that the node is in."""
+        parent = syntax.parent_of(origin.node)
+        if parent.type in _CONTAINERS:
+            self._items.setdefault(origin.at(parent), _Items()).removed.add(origin.node)
+        else:
+            self._statements.add(origin.at(syntax.statement_of(origin.node)))
+        return self
+
+    def add_statement(self, anchor: Origin, code: str, *, after: bool) -> "Draft":
+        """Adds lines before or after the statement that the node is in."""
+        statement, text = syntax.statement_of(anchor.node), anchor.source.text
+        indent = text.indent_at(statement.start_byte)
+        if text.before(statement.start_byte).strip():
+            offset, code = (statement.end_byte, f"; {code}") if after else (statement.start_byte, f"{code}; ")
+        elif after:
+            offset, code = text.line_end(text.line_of(statement.end_byte)), f"\n{indent}{code}"
+        else:
+            offset, code = statement.start_byte, f"{code}\n{indent}"
+        return self.edit(rewrite.insert(anchor.source, offset, code))
+
+    def environment(self, name: str, near: Origin) -> rewrite.Code:
+        """Code that reads a variable and fails if it is unset."""
+        self._need_os[near.source] = min(near.node.start_byte, self._need_os.get(near.source, near.node.start_byte))
+        return rewrite.Code(f"os.environ[{rewrite.literal(name, near)}]")
+
+    def absorb(self, other: "Draft") -> None:
+        self._edits += other._edits
+        self._statements |= other._statements
+        for source, offset in other._need_os.items():
+            self._need_os[source] = min(offset, self._need_os.get(source, offset))
+        for container, items in other._items.items():
+            self._items.setdefault(container, _Items()).removed |= items.removed
+            for name, value in items.added.items():
+                self.add(container, name, value)
+
+    def edits(self) -> list[Edit]:
+        self._drop_emptied_keywords()
+        gone = [origin.span for origin in self._statements]
+        gone += [container.at(node).span for container, items in self._items.items() for node in items.removed]
+        edits = [edit for source, offset in self._need_os.items() for edit in _import_os(source, offset)]
+        edits += [_remove_statement(statement, self._statements) for statement in self._statements]
+        for container, items in self._items.items():
+            if (items.removed or items.added) and not any(span.covers(container.span) for span in gone):
+                edits += rewrite.change_items(container, items.removed, list(items.added.items()))
+        kept = (
+            edit
+            for edit in self._edits
+            if not any(path == edit.path and start <= edit.start < edit.end <= end for path, start, end in gone)
+        )
+        return in_order([*edits, *kept])
+
+    def _drop_emptied_keywords(self) -> None:
+        """`extra_body={}` says nothing, so it goes with its last key."""
+        for container, items in list(self._items.items()):
+            holder = syntax.parent_of(container.node)
+            emptied = not items.added and len(items.removed) == len(syntax.operands(container.node))
+            if emptied and container.node.type == "dictionary" and holder.type == "keyword_argument":
+                name = syntax.text_of(syntax.field(holder, "name"))
+                if name in ("extra_body", "model_kwargs") and b"#" not in (container.node.text or b""):
+                    self.remove(container.at(holder))
+
+
+def _remove_statement(statement: Origin, removed: set[Origin]) -> Edit:
+    text, node = statement.source.text, statement.node
+    block = syntax.parent_of(node)
+    siblings = syntax.operands(block)
+    last_left = block.type == "block" and node == siblings[-1] and all(statement.at(s) in removed for s in siblings)
+    last_line = text.line_of(node.end_byte)
+    after = text.data[node.end_byte : text.line_end(last_line)]
+    if last_left or text.before(node.start_byte).strip() or after.strip().startswith(b";"):
+        return rewrite.replace(statement, rewrite.Code("pass"))
+    cell_ends = any(cell.end == text.line_end(last_line) for cell in statement.source.cells)
+    if after.strip() or cell_ends:
+        return Edit(statement.source.path, node.start_byte, node.end_byte + len(after) - len(after.lstrip()), "")
+    start = text.line_start(text.line_of(node.start_byte))
+    return Edit(statement.source.path, start, text.line_start(last_line + 1), "")
+
+
+def _import_os(source: Source, needed_at: int) -> list[Edit]:
+    """Places `import os` where isort would, unless it is already there."""
+    statements = [node for node in syntax.operands(source.root) if node.start_byte <= needed_at]
+    imports = [node for node in statements if node.type in _IMPORTS]
+    if any(_binds_os(node) for node in imports):
+        return []
+    body = [node for node in statements if node.type != "future_import_statement" and not _is_docstring(node)]
+    following = next((node for node in body if not _sorts_before_os(node)), body[-1])
+    text = source.text
+    if (index := body.index(following)) > 0:
+        return [rewrite.insert(source, text.line_end(text.line_of(body[index - 1].end_byte)), "\nimport os")]
+    gap = "\n" if _is_standard(following) else "\n\n\n" if following.type.endswith("_definition") else "\n\n"
+    return [rewrite.insert(source, following.start_byte, "import os" + gap)]
+
+
+def _imported(node: Node) -> list[str]:
+    if node.type == "import_from_statement":
+        return [syntax.text_of(syntax.field(node, "module_name"))]
+    return [syntax.text_of(name) for name in syntax.operands(node)] if node.type == "import_statement" else []
+
+
+def _binds_os(node: Node) -> bool:
+    return node.type == "import_statement" and any(name in ("os", "os.path") for name in _imported(node))
+
+
+def _is_standard(node: Node) -> bool:
+    return any(name.split()[0].partition(".")[0] in sys.stdlib_module_names for name in _imported(node))
+
+
+def _sorts_before_os(node: Node) -> bool:
+    return node.type == "import_statement" and _is_standard(node) and _imported(node)[0] < "os"
+
+
+def _is_docstring(node: Node) -> bool:
+    return node.type == "expression_statement" and node.child(0).type == "string"

@@ -1,0 +1,61 @@
+"""The .ipynb format: reads code cells, and writes their text back without touching any other byte."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+
+from spicy_lsp.source.text import decode, encode
+
+_DECODER = json.JSONDecoder()
+_BETWEEN_VALUES = re.compile(r"[\s,:]*")
+
+
+def code_cells(document: str) -> list[tuple[int | str, bytes]]:
+    try:
+        notebook = json.loads(document)
+        language = notebook.get("metadata", {}).get("kernelspec", {}).get("language", "python")
+        return [
+            (number, encode("".join(cell["source"])))
+            for number, cell in enumerate(notebook["cells"], 1)
+            if cell["cell_type"] == "code" and language.lower().startswith("python")
+        ]
+    except (KeyError, TypeError, AttributeError, RecursionError) as error:
+        raise ValueError("it is not a notebook of format 4") from error
+
+
+def with_cells(document: str, changed: Mapping[int | str, bytes]) -> str:
+    cells = next(start for key, start, _ in _members(document, document.index("{")) if key == "cells")
+    for number, (_, cell, _) in reversed(list(enumerate(_members(document, cells), 1))):
+        if number in changed:
+            start, end = next((start, end) for key, start, end in _members(document, cell) if key == "source")
+            document = document[:start] + _like(document[start:end], changed[number]) + document[end:]
+    return document
+
+
+def _members(document: str, opening: int) -> Iterator[tuple[str | None, int, int]]:
+    """The key and range of each value in the object or array that opens at an offset."""
+    offset = _skip(document, opening + 1)
+    while document[offset] not in "]}":
+        key = None
+        if document[opening] == "{":
+            key, offset = _DECODER.raw_decode(document, offset)
+            offset = _skip(document, offset)
+        _, end = _DECODER.raw_decode(document, offset)
+        yield key, offset, end
+        offset = _skip(document, end)
+
+
+def _skip(document: str, offset: int) -> int:
+    between = _BETWEEN_VALUES.match(document, offset)
+    return between.end() if between else offset
+
+
+def _like(old: str, content: bytes) -> str:
+    """The content as JSON, laid out and escaped as the old value was."""
+    escaped = old.isascii()
+    if old.startswith('"'):
+        return json.dumps(decode(content), ensure_ascii=escaped)
+    inside = old[1:-1]
+    lead, trail = inside[: len(inside) - len(inside.lstrip())], inside[len(inside.rstrip()) :]
+    lines = (json.dumps(decode(line), ensure_ascii=escaped) for line in content.splitlines(keepends=True))
+    return f"[{lead}{(',' + (lead or ' ')).join(lines)}{trail}]"

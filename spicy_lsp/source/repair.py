@@ -1,0 +1,96 @@
+"""Masks broken statements, byte for byte, so that the rest of the file parses as it would without them."""
+
+import re
+
+from tree_sitter import Node
+
+from spicy_lsp.source.parser import Parsed, parse
+from spicy_lsp.source.statements import Statement, next_statement
+
+_MOST_REPAIRS = 20
+_FIRST_WORD = re.compile(rb"(?:async\s+)?(@|\w*)\s*(\w*)")
+_ASSIGNED = re.compile(rb"""[\w.]+(?:\[["'\w]+\])?(?=\s*(?::[^=\n]+)?=(?!=))""")
+_VISIBLE = re.compile(rb"[^\r\n]")
+# What must stand before and after a line for it to parse alone.
+_CONTEXT = {
+    b"elif": (b"if _: _\n", b"\n _"),
+    b"else": (b"if _: _\n", b"\n _"),
+    b"except": (b"try: _\n", b"\n _"),
+    b"finally": (b"try: _\n", b"\n _"),
+    b"try": (b"", b"\n _\nfinally: _"),
+    b"case": (b"match _:\n ", b"\n  _"),
+    b"match": (b"", b"\n case _: _"),
+    b"@": (b"", b"\ndef _(): _"),
+}
+_HEADERS = {
+    **dict.fromkeys((b"if", b"for", b"while", b"with"), b"if _:"),
+    **{word: word + b" _:" for word in (b"elif", b"case")},
+    **{word: word + b":" for word in (b"else", b"except", b"finally", b"try")},
+    b"return": b"return _",
+}
+
+
+def parse_repaired(code: bytes, previous: Parsed | None) -> tuple[Parsed, list[Statement]]:
+    parsed = parse(code, previous)
+    masked: list[Statement] = []
+    while parsed.tree.root_node.has_error and len(masked) < _MOST_REPAIRS:
+        broken = _first_broken(parsed, masked[-1].end if masked else 0)
+        if broken is None:
+            break
+        masked.append(broken)
+        code = code[: broken.start] + _mask(code[broken.start : broken.end]) + code[broken.end :]
+        parsed = parse(code, previous or parsed)
+    return parsed, masked
+
+
+def _first_broken(parsed: Parsed, offset: int) -> Statement | None:
+    offset = max(offset, parsed.code.rfind(b"\n", 0, _first_suspect(parsed.tree.root_node)) + 1)
+    while statement := next_statement(parsed.code, offset):
+        if statement.closers or not _parses_alone(parsed.code[statement.start : statement.end]):
+            return statement
+        offset = statement.end
+    return None
+
+
+def _first_suspect(node: Node) -> int:
+    """Where the whole, sound statements before the first error end."""
+    sound_until = node.start_byte
+    while True:
+        for child in node.children:
+            if child.has_error:
+                break
+            if child.type.endswith(("_statement", "_definition")):
+                sound_until = child.start_byte
+        else:
+            return sound_until
+        node = child
+
+
+def _parses_alone(line: bytes) -> bool:
+    before, after = _CONTEXT.get(_first_words(line)[0], (b"", b""))
+    return any(not parse(text + b"\n").tree.root_node.has_error for text in (line, before + line + after))
+
+
+def _first_words(line: bytes) -> tuple[bytes, bytes]:
+    words = _FIRST_WORD.match(line)
+    assert words
+    return words[1], words[2]
+
+
+def _mask(line: bytes) -> bytes:
+    word, name = _first_words(line)
+    assigned = _ASSIGNED.match(line)
+    # The grammar knows neither lazy imports nor type parameter defaults; those keep their meaning.
+    if word == b"lazy" and name in (b"import", b"from"):
+        return line.replace(b"lazy", b"", 1).lstrip().replace(name, name.ljust(line.index(name) + len(name)), 1)
+    if word in (b"def", b"class"):
+        if generic := re.match(rb"([\w\s]+)(\[.*?\])(\s*[(:].*:\s*(?:#.*)?)$", line, re.DOTALL):
+            return generic[1] + b" " * len(generic[2]) + generic[3]
+        stand_in = b"%s %s():" % (word, name or b"_")
+    elif word in _HEADERS:
+        stand_in = _HEADERS[word]
+    else:
+        stand_in = assigned[0] + b"=_" if assigned else b"_"
+    if len(stand_in) > len(line.splitlines()[0]):
+        stand_in = b"_"
+    return stand_in + _VISIBLE.sub(b" ", line[len(stand_in) :])

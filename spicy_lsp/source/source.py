@@ -1,0 +1,137 @@
+"""One version of one Python file or notebook."""
+
+import re
+from collections.abc import Hashable, Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from tree_sitter import Node
+
+from spicy_lsp.source.cells import Cell, mask_magics
+from spicy_lsp.source.parser import Parsed, difference
+from spicy_lsp.source.repair import parse_repaired
+from spicy_lsp.source.statements import Statement
+from spicy_lsp.source.syntax import text_of
+from spicy_lsp.source.text import Span, Text, encode
+
+_LONE_CR = re.compile(rb"\r(?!\n)")
+_WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") | frozenset(range(128, 256))
+
+
+class Damage(NamedTuple):
+    """The whole units that differ between two versions. Everything after them moved by `shift`."""
+
+    start: int
+    old_end: int
+    shift: int
+
+
+class Source:
+    def __init__(self, path: str, text: Text, cells: tuple[Cell, ...] = (), previous: "Source | None" = None) -> None:
+        self.path = path
+        self.text = text
+        self.cells = cells
+        self.searches: dict[Hashable, Any] = {}
+        """Results that depend on this text alone."""
+        self._previous = previous.parsed if previous and previous.is_parsed else None
+
+    @cached_property
+    def _repaired(self) -> tuple[Parsed, list[Statement]]:
+        code = mask_magics(self.text.data, self.cells) if self.cells else self.text.data
+        previous, self._previous = self._previous, None
+        return parse_repaired(_LONE_CR.sub(b"\n", code) if b"\r" in code else code, previous)
+
+    @property
+    def is_parsed(self) -> bool:
+        return "_repaired" in vars(self)
+
+    @property
+    def parsed(self) -> Parsed:
+        return self._repaired[0]
+
+    @property
+    def broken(self) -> list[Statement]:
+        return self._repaired[1]
+
+    @cached_property
+    def root(self) -> Node:
+        return self.parsed.tree.root_node
+
+    def node_at(self, start: int, end: int) -> Node:
+        return self.root.descendant_for_byte_range(start, end) or self.root
+
+    def names(self, word: str, start: int, end: int, near: re.Pattern[bytes] | None = None) -> Iterator[Node]:
+        """Identifiers spelled `word`. `near` is tried at the end of each, which is far cheaper than a tree descent."""
+        data, needle = self.text.data, encode(word)
+        while needle and (found := data.find(needle, start, end)) >= 0:
+            start = found + len(needle)
+            if (found and data[found - 1] in _WORD_BYTES) or (start < len(data) and data[start] in _WORD_BYTES):
+                continue
+            if near is None or near.match(data, start):
+                node = self.node_at(found, start)
+                if node.type == "identifier":
+                    yield node
+
+    def unit_at(self, offset: int) -> tuple[int, int]:
+        """The range of the method or top-level statement at an offset; empty between them."""
+        node = self.root.first_child_for_byte(offset)
+        if node is None or node.start_byte > offset:
+            return offset, offset
+        body = (node.child_by_field_name("definition") or node).child_by_field_name("body")
+        if body is not None and body.parent is not None and body.parent.type == "class_definition":
+            member = body.first_child_for_byte(offset)
+            if member is not None and member.start_byte <= offset and _is_function(member):
+                return member.byte_range
+        return node.byte_range
+
+    def damage_since(self, old: "Source") -> Damage:
+        start, old_end, new_end = difference(old.parsed.code, self.parsed.code)
+        shift = new_end - old_end
+        # An edit can regroup its neighbours, so grow the range until both trees agree on its edges.
+        low, high = start, old_end
+        while True:
+            before = low, high
+            for source, moved in ((old, 0), (self, shift)):
+                low = min(low, source._unit_before(low))
+                high = max(high, source.unit_at(high + moved)[1] - moved)
+            if before == (low, high):
+                break
+        if old._owners(low, high) != self._owners(low, high + shift) or self.root.has_error or old.root.has_error:
+            return Damage(0, len(old.text.data), shift)
+        return Damage(low, high, shift)
+
+    def _unit_before(self, offset: int) -> int:
+        """Text added between units may belong to the one before."""
+        code = self.parsed.code
+        start, end = self.unit_at(offset)
+        while start == end and offset > 0:
+            offset = len(code[:offset].rstrip()) - 1
+            start, end = self.unit_at(max(offset, 0))
+        return start
+
+    def _owners(self, start: int, end: int) -> list[int | None]:
+        """Where the top-level statements that reach into the range from outside it begin."""
+        edges = (self.root.first_child_for_byte(start), self.root.first_child_for_byte(end))
+        return [node.start_byte if node is not None and node.start_byte < start else None for node in edges]
+
+
+def _is_function(node: Node) -> bool:
+    return (node.child_by_field_name("definition") or node).type == "function_definition"
+
+
+class Origin(NamedTuple):
+    """A node, and the file that it is in."""
+
+    source: Source
+    node: Node
+
+    @property
+    def span(self) -> Span:
+        return Span(self.source.path, self.node.start_byte, self.node.end_byte)
+
+    @property
+    def text(self) -> str:
+        return text_of(self.node)
+
+    def at(self, node: Node) -> "Origin":
+        return Origin(self.source, node)

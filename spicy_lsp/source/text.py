@@ -1,0 +1,90 @@
+"""UTF-8 text, and the conversion between byte offsets and editor positions."""
+
+from bisect import bisect_right
+from functools import cached_property
+from itertools import accumulate
+from typing import Literal, NamedTuple
+
+Units = Literal["utf-8", "utf-16", "utf-32"]
+
+
+def encode(text: str) -> bytes:
+    # Editors can send half of a surrogate pair.
+    return text.encode("utf-8", "surrogatepass")
+
+
+def decode(data: bytes) -> str:
+    return data.decode("utf-8", "surrogatepass")
+
+
+class Span(NamedTuple):
+    path: str
+    start: int
+    end: int
+
+    def covers(self, other: "Span") -> bool:
+        return self.path == other.path and self.start <= other.start and other.end <= self.end
+
+
+class Text:
+    """Lines end at LF, CRLF or CR and nowhere else, as in Python and in LSP."""
+
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        starts = list(accumulate(map(len, self.data.splitlines(keepends=True)), initial=0))
+        if self.data and not self.data.endswith((b"\n", b"\r")):
+            starts.pop()
+        return starts
+
+    @cached_property
+    def newline(self) -> str:
+        return decode(self.data[self.line_end(0) : self.line_start(1)]) or "\n"
+
+    def line_of(self, offset: int) -> int:
+        return bisect_right(self.line_starts, offset) - 1
+
+    def line_start(self, line: int) -> int:
+        return self.line_starts[line] if line < len(self.line_starts) else len(self.data)
+
+    def line_end(self, line: int) -> int:
+        return self.line_start(line) + len(self.line(line))
+
+    def line(self, line: int) -> bytes:
+        return self.data[self.line_start(line) : self.line_start(line + 1)].rstrip(b"\r\n")
+
+    def before(self, offset: int) -> bytes:
+        """What stands on the same line before the offset."""
+        return self.data[self.line_starts[self.line_of(offset)] : offset]
+
+    def indent_at(self, offset: int) -> str:
+        line = self.line(self.line_of(offset))
+        return decode(line[: len(line) - len(line.lstrip(b" \t"))])
+
+    def position(self, offset: int, units: Units) -> tuple[int, int]:
+        line = self.line_of(offset)
+        before = self.data[self.line_starts[line] : offset]
+        if units == "utf-8" or before.isascii():
+            return line, len(before)
+        return line, sum(_width(character, units) for character in decode(before))
+
+    def offset(self, line: int, column: int, units: Units) -> int:
+        """A column past the end of its line means the end; one inside a character means after it."""
+        content = self.line(line)
+        if content.isascii():
+            return self.line_start(line) + min(column, len(content))
+        offset = self.line_start(line)
+        for character in decode(content):
+            if column <= 0:
+                break
+            column -= _width(character, units)
+            offset += len(encode(character))
+        return offset
+
+
+def _width(character: str, units: Units) -> int:
+    if units == "utf-8":
+        return len(encode(character))
+    return 2 if units == "utf-16" and ord(character) > 0xFFFF else 1
