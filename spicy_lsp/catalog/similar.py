@@ -1,8 +1,9 @@
 """The same model under another service's spelling, and how alike two different models are."""
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
+
+from cachetools import LRUCache, cached
 
 from spicy_lsp.catalog.models import Catalog, Model
 
@@ -26,7 +27,7 @@ class _Name(NamedTuple):
     version: tuple[str, ...]
 
 
-@lru_cache(maxsize=1024)
+@cached(LRUCache(1024))
 def _parse(model_id: str) -> _Name:
     publisher, _, name = _DECORATION.sub("", model_id.strip().lower()[:200]).rpartition("/")
     publisher = re.sub(r"[^a-z]", "", publisher.rpartition("/")[2])
@@ -39,6 +40,7 @@ def _parse(model_id: str) -> _Name:
     return _Name(publisher, tuple(sorted(word for word in words if word != publisher)), tuple(version))
 
 
+@cached(LRUCache(256))
 def twin(model_id: str, catalog: Catalog) -> Model | None:
     """The one chat model that the ID is another spelling of."""
     if (exact := catalog.find(model_id)) is not None:
@@ -53,7 +55,7 @@ def twin(model_id: str, catalog: Catalog) -> Model | None:
     return same[0] if len({model.id for model in same}) == 1 else None
 
 
-@lru_cache(maxsize=4096)
+@cached(LRUCache(4096))
 def distance(model_id: str, other_id: str) -> tuple[float, ...]:
     """Lower is more alike: a near misspelling, then the same publisher, family and tier, then the nearest version."""
     from difflib import SequenceMatcher

@@ -5,9 +5,8 @@ from collections.abc import Iterable
 
 from spicy_lsp.clients import bodies
 from spicy_lsp.clients.openai import TRANSPARENT
-from spicy_lsp.clients.request import HOST, Call, Library, Rejection, Request, Site, add_keyword
+from spicy_lsp.clients.request import HOST, Call, Library, Rejection, Request, Site
 from spicy_lsp.resolve.values import Alt, Const, Opaque
-from spicy_lsp.source.draft import Draft
 
 _METHOD = re.compile(r"(?P<client>.+?)\.messages\.(?P<method>create|parse|stream)")
 _CLIENT = re.compile(r"anthropic\.(?:Async)?(?:Anthropic|Client)\(\)")
@@ -83,10 +82,8 @@ class Anthropic(Library):
     def path(self, request: Request, base_path: str) -> str | None:
         return base_path.rstrip("/") + "/v1/messages"
 
-    def add_field(self, draft: Draft, call: Call, name: str, value: object) -> bool:
-        if name in _SAMPLING | _NEVER_KEYWORDS:
-            return bodies.add_extra(draft, call.arguments, name, value)
-        return add_keyword(draft, call.arguments, name, value)
+    def has_keyword(self, call: Call, name: str) -> bool:
+        return name not in _SAMPLING | _NEVER_KEYWORDS
 
 
 ANTHROPIC = Anthropic()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable
 
-from spicy_lsp.clients.request import Rejection, Site, add_keyword
+from spicy_lsp.clients.request import Rejection, Site
 from spicy_lsp.resolve import containers, environment, variables
 from spicy_lsp.resolve.guards import DOUBT, neither
 from spicy_lsp.resolve.occurrences import scope_of
@@ -19,7 +19,6 @@ from spicy_lsp.resolve.values import (
     is_none,
     under_any,
 )
-from spicy_lsp.source.draft import Draft
 from spicy_lsp.source.source import Origin
 
 CLIENT_SIDE = frozenset({"extra_headers", "extra_query", "extra_body", "timeout"})
@@ -35,7 +34,7 @@ def is_absent(value: Value) -> bool:
     return is_none(value) or is_omitted(value)
 
 
-def keywords_of(given: Dict, skip: Collection[str], dropped: Callable[[Value], bool] = is_omitted) -> Dict:
+def keywords_of(given: Dict, skip: Collection[object], dropped: Callable[[Value], bool] = is_omitted) -> Dict:
     """The keywords that go into the body. A conversation is costly to follow, and is left until it is asked for."""
     kept = {
         key: entries if key in _CONVERSATION else containers.without(entries, dropped)
@@ -73,12 +72,17 @@ def setting_of(site: Site, given: Iterable[Arguments], names: tuple[str, ...]) -
     missing = neither([])
     for holder in reversed(holders):
         entries = [entry for name in names for entry in holder.entries.get(name, ())]
-        alts += under_any([alt for entry in entries for alt in entry.alts()], missing)
+        alts += under_any(given_by(entries), missing)
         missing = [guard | other for guard in missing for other in neither(entry.guard for entry in entries)]
         if holder.is_open and missing and not entries and holder is not site.callee.assigned:
             return alts + under_any([Alt(Opaque(holder.origin, "?"))], missing)
     nothing = Const(site.arguments.origin, None)
     return alts + [Alt(nothing, guard - DOUBT) for guard in missing] if alts else []
+
+
+def given_by(entries: Iterable[Entry]) -> list[Alt]:
+    """Their values, each with a trail that starts at the expression that gives it, not at the dict around that."""
+    return [alt for entry in entries for alt in entry._replace(trail=()).alts()]
 
 
 def module_setting(site: Site, module: str, name: str) -> list[Alt]:
@@ -91,7 +95,7 @@ def from_environment(names: Iterable[str], client: Origin, frame: Frame) -> list
     """What the file, or else the project's `.env`, sets the first of these variables to."""
     home = frame.resolver.frame(client.source)
     for name in names:
-        assignments = [value for _, value in environment.assignments(name, client.source, home)]
+        assignments = environment.assignments(name, client.source, home)
         if assignments:
             earlier = [value for value in assignments if value.start_byte < client.node.start_byte]
             if earlier or scope_of(client.node).type != "module":
@@ -99,20 +103,6 @@ def from_environment(names: Iterable[str], client: Origin, frame: Frame) -> list
         if name in frame.resolver.project.dotenv(client.source.path):
             return environment.read(name, None, client.node, home)
     return []
-
-
-def add_extra(draft: Draft, arguments: Arguments, name: str, value: object, holder: str = "extra_body") -> bool:
-    """Adds a key to a dict keyword, or the keyword itself."""
-    entries = arguments.entries(None, holder)
-    if not entries:
-        return not arguments.is_open and add_keyword(draft, arguments, holder, {name: value})
-    written = entries[0].holder.node.child_by_field_name("value")
-    if len(entries) > 1 or written is None or written.type != "dictionary":
-        return False
-    if any(isinstance(alt.value, Dict) and name in alt.value.entries for alt in entries[0].alts()):
-        return False
-    draft.add(entries[0].holder.at(written), name, value)
-    return True
 
 
 def as_dict(value: Value) -> Dict | None:

@@ -25,10 +25,6 @@ def camel_case(name: str) -> str:
     return re.sub(r"_(\w)", lambda found: found[1].upper(), name)
 
 
-def _snake_case(name: str) -> str:
-    return re.sub(r"[A-Z]", lambda found: "_" + found[0].lower(), name)
-
-
 class GoogleGenai(Library):
     name = "google-genai"
     service = "google"
@@ -82,8 +78,11 @@ class GoogleGenai(Library):
         installed = call.site.frame.resolver.project.package_version("google-genai")
         return None if installed is None else "v1" if installed >= (3,) else _VERSION
 
+    def spell_field(self, name: str) -> str:
+        return re.sub(r"[A-Z]", lambda found: "_" + found[0].lower(), name)
+
     def add_field(self, draft: Draft, call: Call, name: str, value: object) -> bool:
-        return _add_option(draft, _request_arguments(call.site), "config", _snake_case(name), value)
+        return _add_option(draft, _request_arguments(call.site), "config", self.spell_field(name), value)
 
     def add_setting(self, draft: Draft, request: Request, kind: Literal["url", "key"], value: object) -> bool:
         client = request.call.client

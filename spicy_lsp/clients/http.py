@@ -111,9 +111,9 @@ def _keys(site: Site) -> list[Alt]:
     for headers in given:
         for name, entries in headers.value.entries.items() if isinstance(headers.value, Dict) else ():
             if str(name).lower() in _KEY_HEADERS:
-                for alt in under([alt for entry in entries for alt in entry.alts()], headers.guard, headers.trail):
+                for alt in under(bodies.given_by(entries), headers.guard):
                     secret = alt.value.parts[-1] if alt.value.parts else None
-                    keys.append(Alt(secret.value, alt.guard, alt.trail + secret.trail) if secret else alt)
+                    keys.append(secret._replace(guard=alt.guard) if secret and secret.trail else alt)
     return keys
 
 

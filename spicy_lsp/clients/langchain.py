@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from spicy_lsp.clients import bodies
 from spicy_lsp.clients.openai import KEYWORDS
-from spicy_lsp.clients.request import Call, Library, Site, add_keyword
+from spicy_lsp.clients.request import Call, Library, Site
 from spicy_lsp.resolve import containers, occurrences
 from spicy_lsp.resolve.guards import choice
 from spicy_lsp.resolve.values import Alt, Arguments, Const, Dict, Entry, Opaque, is_none, only_constant, text_in
@@ -48,12 +48,11 @@ class ChatOpenAI(Library):
             _fill(call, is_current=site.callee.path.startswith("langchain_openai"))
         yield call
 
+    def has_keyword(self, call: Call, name: str) -> bool:
+        return name in _SENT
+
     def add_field(self, draft: Draft, call: Call, name: str, value: object) -> bool:
-        if name in ("max_tokens", "max_output_tokens"):
-            return add_keyword(draft, call.arguments, "max_tokens", value)
-        if name in _SENT:
-            return add_keyword(draft, call.arguments, name, value)
-        return bodies.add_extra(draft, call.arguments, name, value)
+        return super().add_field(draft, call, name.replace("max_output_tokens", "max_tokens"), value)
 
 
 def _fill(call: Call, *, is_current: bool) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from spicy_lsp.clients import bodies
-from spicy_lsp.clients.request import HOST, KEY_VARIABLE, Call, Library, Rejection, Request, Site, add_keyword
+from spicy_lsp.clients.request import HOST, KEY_VARIABLE, Call, Library, Rejection, Request, Site
 from spicy_lsp.resolve import occurrences
 from spicy_lsp.resolve.values import Alt, Class, Dict, Opaque
 from spicy_lsp.source import rewrite, syntax
@@ -84,10 +84,8 @@ class OpenAI(Library):
             bodies.implied(call.body, "stream", True, call.anchor)
         call.body = bodies.with_extra_body(call.body, call.arguments.alts(None, "extra_body"))
 
-    def add_field(self, draft: Draft, call: Call, name: str, value: object) -> bool:
-        if name in KEYWORDS.get(call.endpoint, ()):
-            return add_keyword(draft, call.arguments, name, value)
-        return bodies.add_extra(draft, call.arguments, name, value)
+    def has_keyword(self, call: Call, name: str) -> bool:
+        return name in KEYWORDS.get(call.endpoint, ())
 
 
 def rejections(call: Call, method: str) -> list[Rejection]:
@@ -162,8 +160,8 @@ class BeforeVersionOne(ModuleLevel):
     def path(self, request: Request, base_path: str) -> str | None:
         return Library.path(self, request, base_path)
 
-    def add_field(self, draft: Draft, call: Call, name: str, value: object) -> bool:
-        return add_keyword(draft, call.arguments, name, value)
+    def has_keyword(self, call: Call, name: str) -> bool:
+        return True
 
 
 OPENAI, MODULE_LEVEL, BEFORE_VERSION_ONE = OpenAI(), ModuleLevel(), BeforeVersionOne()

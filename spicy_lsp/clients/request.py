@@ -48,7 +48,7 @@ class Library:
     url_keywords: tuple[str, ...] = ("base_url",)
     key_keywords: tuple[str, ...] = ("api_key",)
     url_variables: tuple[str, ...] = ()
-    key_variable = "its default key"
+    key_variable: str | None = None
     migrates = True
 
     def calls(self, site: Site) -> Iterable[Call]:
@@ -64,6 +64,13 @@ class Library:
     def spell_model(self, call: Call, model_id: str) -> str:
         return model_id
 
+    def spell_field(self, name: str) -> str:
+        return name
+
+    def has_keyword(self, call: Call, name: str) -> bool:
+        """Whether a field can be passed as a keyword, and need not go into `extra_body`."""
+        return True
+
     def own_service(self, call: Call, model: str | None) -> Service:
         return self.service
 
@@ -76,7 +83,8 @@ class Library:
 
     def add_field(self, draft: Draft, call: Call, name: str, value: object) -> bool:
         """Writes a new body field; False if there is no place for it."""
-        return add_keyword(draft, call.arguments, name, value)
+        add = add_keyword if self.has_keyword(call, name) else add_extra
+        return add(draft, call.arguments, name, value)
 
     def add_setting(self, draft: Draft, request: Request, kind: Literal["url", "key"], value: object) -> bool:
         """Gives the client a URL or key that it had none of."""
@@ -93,6 +101,20 @@ def add_keyword(draft: Draft, arguments: Arguments, name: str, value: object) ->
     if listed.node.type == "argument_list":
         draft.add(listed, name, value)
     return listed.node.type == "argument_list"
+
+
+def add_extra(draft: Draft, arguments: Arguments, name: str, value: object, holder: str = "extra_body") -> bool:
+    """Adds a key to a dict keyword, or the keyword itself."""
+    entries = arguments.entries(None, holder)
+    if not entries:
+        return not arguments.is_open and add_keyword(draft, arguments, holder, {name: value})
+    written = entries[0].holder.node.child_by_field_name("value")
+    if len(entries) > 1 or written is None or written.type != "dictionary":
+        return False
+    if any(isinstance(alt.value, Dict) and name in alt.value.entries for alt in entries[0].alts()):
+        return False
+    draft.add(entries[0].holder.at(written), name, value)
+    return True
 
 
 @dataclass(eq=False)
@@ -122,9 +144,17 @@ class Call:
     @property
     def anchor(self) -> Origin:
         """The name of what is called."""
-        call = self.arguments.origin
-        callee = node_field(call.node, "function")
-        return call.at(callee.child_by_field_name("attribute") or callee)
+        return _name_of(self.arguments.origin)
+
+    @property
+    def client_anchor(self) -> Origin:
+        """The name of the client's class; for a module that is its own client, that of the call."""
+        return _name_of((self.client or self.arguments).origin)
+
+
+def _name_of(call: Origin) -> Origin:
+    callee = node_field(call.node, "function")
+    return call.at(callee.child_by_field_name("attribute") or callee)
 
 
 @dataclass(eq=False)
@@ -175,6 +205,9 @@ class Request:
             isinstance(value, Const) or (isinstance(value, Dict) and not value.is_open) for value in holders
         )
         return False if all(isinstance(value, Const) for value in values) and (values or is_closed) else None
+
+    def field_names(self) -> list[str]:
+        return [str(name) for name in self.call.body.entries if name != "model" and self.entries(str(name))]
 
     @property
     def keys(self) -> list[Alt]:

@@ -44,7 +44,7 @@ def may_hold_calls(data: bytes) -> bool:
 
 
 def candidates(source: Source, start: int, end: int) -> list[tuple[Node, Node]]:
-    """Each call in a range that is worth resolving, with its callee. A callee passed uncalled comes with the receiver."""
+    """Each call in a range that is worth resolving, with its callee, which may be one of its arguments."""
     found: dict[Node, Node] = {}
     for callee in _callees(source, start, end):
         call = syntax.call_of(callee) or syntax.receiving_call(callee)
@@ -56,7 +56,7 @@ def candidates(source: Source, start: int, end: int) -> list[tuple[Node, Node]]:
 
 
 def vocabulary(source: Source) -> frozenset[str]:
-    """Names that this file gives to functions and classes that make calls. Candidates anywhere in it depend on these."""
+    """Names that this file gives to functions and classes that make calls. All its candidates depend on these."""
     if "vocabulary" not in source.searches:
         source.searches["vocabulary"] = frozenset(names_defined(source, 0, len(source.text.data)))
     names: frozenset[str] = source.searches["vocabulary"]

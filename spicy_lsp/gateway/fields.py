@@ -1,8 +1,10 @@
 """Translates each protocol's body into the chat completion fields that it becomes."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
+from spicy_lsp.catalog.models import Model
 from spicy_lsp.clients.bodies import as_dict
 from spicy_lsp.clients.google import camel_case
 from spicy_lsp.clients.request import Request
@@ -164,3 +166,18 @@ def _items(alts: list[Alt]) -> Iterator[Entry]:
 
 
 _TRANSLATORS = {"chat": _chat, "responses": _responses, "messages": _messages, "gemini": _gemini}
+
+
+def with_only(request: Request, name: str, entry: Entry) -> Request:
+    """The request as it would be with this one field, written where its library wants it."""
+    body = Dict(entry.holder, {name: [entry]})
+    if request.call.protocol == "gemini":
+        body = Dict(entry.holder, {"generationConfig": [Entry(entry.holder, None, [Alt(body)])]})
+    return replace(request, call=replace(request.call, body=body))
+
+
+def written_names(request: Request, model: Model) -> dict[str, str]:
+    """The fields that a model takes, each with the name that it has in this request's protocol and library."""
+    renamed = RENAMED.get(request.call.protocol or "")
+    names = {chat: own for own, chat in renamed.items()} if renamed else {name: name for name in model.fields}
+    return {chat: request.library.spell_field(own) for chat, own in sorted(names.items()) if chat in model.fields}

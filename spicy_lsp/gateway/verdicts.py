@@ -13,6 +13,7 @@ from spicy_lsp.resolve.values import Alt, Const, Dict, Entry, Seq, Trail, is_non
 from spicy_lsp.source.source import Origin
 
 ALWAYS_ACCEPTED = frozenset({"model", "stream", "stream_options", "user", "metadata", "store"})
+IGNORED_WHEN_UNLISTED = SAMPLING | {"stop", "reasoning_effort"}
 EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
 Outcome = Literal["ignored", "adjusted", "unsupported", "content", "invalid"]
 REFUSALS = ("unsupported", "content", "invalid")
@@ -62,8 +63,7 @@ def refused_by_all(request: Request, catalog: Catalog) -> list[Verdict]:
 
 
 def fate_when_unlisted(field: Field) -> Literal["ignored", "unsupported"]:
-    is_optional = field.name in SAMPLING or field.name in ("stop", "reasoning_effort")
-    return "ignored" if is_optional and not field.is_required else "unsupported"
+    return "ignored" if field.name in IGNORED_WHEN_UNLISTED and not field.is_required else "unsupported"
 
 
 def judge(request: Request, field: Field, model: Model) -> Iterator[Verdict]:

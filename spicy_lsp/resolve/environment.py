@@ -27,16 +27,14 @@ def read(name: str, default: list[Alt] | None, node: Node, frame: Frame) -> list
     return setting(name, default, override)
 
 
-def assignments(name: str, source: Source, frame: Frame) -> list[tuple[Node, Node]]:
-    """The statement and value of each `os.environ[name] = value` and `os.environ.setdefault(name, value)`."""
-    found = []
-    for key in frame.resolver.find(occurrences.strings, name, source):
-        holder, call = syntax.parent_of(key), syntax.receiving_call(key)
-        if syntax.is_field(holder, "assignment", "left") and syntax.last_name(holder.child(0)) == "environ":
-            found.append((syntax.parent_of(holder), syntax.field(syntax.parent_of(holder), "right")))
-        elif call and syntax.text_of(syntax.field(call, "function")).endswith("environ.setdefault"):
-            found.append((call, syntax.operands(holder)[-1]))
-    return found
+def assignments(name: str, source: Source, frame: Frame) -> list[Node]:
+    """The values that a file puts into an environment variable."""
+    keys = frame.resolver.find(occurrences.strings, name, source)
+    holders = (syntax.parent_of(key) for key in keys)
+    values = (
+        syntax.operands(syntax.parent_of(holder) if holder.type == "subscript" else holder)[-1] for holder in holders
+    )
+    return [value for value in values if assigned_variable(value) in keys]
 
 
 def parsed_option(namespace: Opaque, name: str, node: Node, frame: Frame) -> list[Alt] | None:
@@ -60,3 +58,13 @@ def option_name(declared: Arguments) -> str | None:
 
 def option(name: str, declared: Arguments, override: Opaque) -> list[Alt]:
     return setting("--" + name.replace("_", "-"), declared.alts(None, "default"), override)
+
+
+def assigned_variable(value: Node) -> Node | None:
+    """The name of the variable, if this is the value in `os.environ[name] = value` or in its `setdefault`."""
+    target, call = syntax.assigned_to(value), syntax.receiving_call(value)
+    if target is not None and target.type == "subscript" and syntax.last_name(target.child(0)) == "environ":
+        return syntax.field(target, "subscript")
+    if call is not None and syntax.text_of(syntax.field(call, "function")).endswith("environ.setdefault"):
+        return syntax.operands(syntax.parent_of(value))[0]
+    return None

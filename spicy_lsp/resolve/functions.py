@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from spicy_lsp.resolve import branches, containers, occurrences, standard, strings
+from spicy_lsp.resolve import branches, classes, containers, occurrences, standard, strings
 from spicy_lsp.resolve.values import (
     Alt,
     Arguments,
@@ -110,3 +110,7 @@ def returned(function: Function, arguments: Arguments | None) -> list[Alt]:
             value = operands(point)
             alts += under_any(inside.evaluate(value[0]) if value else [Alt(Const(inside.origin(point), None))], guards)
     return alts or [Alt(inside.unknown(node, last_name(field(node, "name"))))]
+
+
+def initialiser(cls: Class, arguments: Arguments) -> Function | None:
+    return classes.method_of(classes.own_classes(cls), "__init__", Instance(arguments.origin, cls, arguments))

@@ -1,6 +1,7 @@
 """Finds imported modules in the project, and the names in them."""
 
 import os
+import re
 import sys
 from collections.abc import Iterator
 
@@ -9,6 +10,7 @@ from tree_sitter import Node
 from spicy_lsp.resolve import occurrences, variables
 from spicy_lsp.resolve.project import Project
 from spicy_lsp.resolve.values import Alt, Frame, Module, Opaque
+from spicy_lsp.source.source import Source
 from spicy_lsp.source.syntax import enclosing, field, parent_of, text_of
 
 
@@ -92,3 +94,17 @@ def from_wildcards(name: str, frame: Frame) -> list[Alt]:
         elif module.path.casefold() in name.casefold():
             return [Alt(module.then("." + name))]
     return []
+
+
+def run_together(first: Source, second: Source) -> bool:
+    """Whether two files seem to be parts of one program, and not separate scripts."""
+    return first == second or _loads(first, second) or _loads(second, first)
+
+
+def _loads(importer: Source, imported: Source) -> bool:
+    folder, file = os.path.split(imported.path)
+    if file == "__init__.py" and importer.path.startswith(folder + os.sep):
+        return True
+    name = os.path.basename(folder) if file == "__init__.py" else os.path.splitext(file)[0]
+    statement = rb"(?m)^\s*(?:import|from) [^\n]*\b%s\b" % re.escape(os.fsencode(name))
+    return re.search(statement, importer.text.data) is not None

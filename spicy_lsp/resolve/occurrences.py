@@ -203,3 +203,9 @@ def calls_with_keywords(source: Source, word: str, start: int, end: int) -> list
     return [
         callee for callee, call in found if call and any(a.type in named for a in field(call, "arguments").children)
     ]
+
+
+def attribute_reads(source: Source, word: str, start: int, end: int) -> list[Node]:
+    if source.text.data.find(b"." + word.encode(), start, end) < 0:
+        return []
+    return [node for node in reads(source, word, start, end) if node.type == "attribute"]

@@ -157,7 +157,7 @@ def assigned_to_module(module: str, name: str, point: Node, frame: Frame) -> Rea
     places: dict[tuple[Frame, Node], list[Node]] = {}
     for source, target in frame.resolver.find_everywhere(occurrences.stores, name, frame.source) or []:
         home = frame.resolver.frame(source)
-        if any(
+        if imports.run_together(source, frame.source) and any(
             isinstance(alt.value, Opaque) and alt.value.path == module for alt in home.evaluate(field(target, "object"))
         ):
             places.setdefault((home, scope_of(target)), []).append(target)

@@ -1,15 +1,13 @@
 """Collects the parts of one fix or migration, and turns them into edits that fit together."""
 
-import sys
 from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
-from spicy_lsp.source import rewrite, syntax
+from spicy_lsp.source import imports, rewrite, syntax
 from spicy_lsp.source.edits import Edit, in_order
 from spicy_lsp.source.source import Origin, Source
 
-_IMPORTS = ("import_statement", "import_from_statement", "future_import_statement")
 _CONTAINERS = ("argument_list", "dictionary", "list", "tuple")
 
 
@@ -25,13 +23,20 @@ class Draft:
         self._items: dict[Origin, _Items] = {}
         self._statements: set[Origin] = set()
         self._need_os: dict[Source, int] = {}
+        self._replaced: set[Origin] = set()
+        self._imported_beside: dict[Origin, str] = {}
 
     def edit(self, *edits: Edit) -> "Draft":
         self._edits += edits
         return self
 
     def replace(self, origin: Origin, value: object) -> "Draft":
+        self._replaced.add(origin)
         return self.edit(rewrite.replace(origin, value))
+
+    def import_beside(self, imported: Origin, name: str) -> None:
+        """Imports one more name from the module that another is imported from."""
+        self._imported_beside[imported] = name
 
     def add(self, container: Origin, name: str, value: object) -> "Draft":
         """Adds a keyword to an argument list, or a pair to a dict display."""
@@ -69,6 +74,8 @@ class Draft:
     def absorb(self, other: "Draft") -> None:
         self._edits += other._edits
         self._statements |= other._statements
+        self._replaced |= other._replaced
+        self._imported_beside |= other._imported_beside
         for source, offset in other._need_os.items():
             self._need_os[source] = min(offset, self._need_os.get(source, offset))
         for container, items in other._items.items():
@@ -78,19 +85,19 @@ class Draft:
 
     def edits(self) -> list[Edit]:
         self._drop_emptied_keywords()
-        gone = [origin.span for origin in self._statements]
-        gone += [container.at(node).span for container, items in self._items.items() for node in items.removed]
-        edits = [edit for source, offset in self._need_os.items() for edit in _import_os(source, offset)]
-        edits += [_remove_statement(statement, self._statements) for statement in self._statements]
+        removed = [container.at(node) for container, items in self._items.items() for node in items.removed]
+        gone = {*removed, *self._statements}
+        edits = [edit for source, offset in self._need_os.items() for edit in imports.add_os(source, offset)]
         for container, items in self._items.items():
-            if (items.removed or items.added) and not any(span.covers(container.span) for span in gone):
+            around = (container.at(node) for node in (container.node, *syntax.ancestors(container.node)))
+            if (items.removed or items.added) and gone.isdisjoint(around):
                 edits += rewrite.change_items(container, items.removed, list(items.added.items()))
-        kept = (
-            edit
-            for edit in self._edits
-            if not any(path == edit.path and start <= edit.start < edit.end <= end for path, start, end in gone)
-        )
-        return in_order([*edits, *kept])
+        inside = (one for one in self._replaced if not gone.isdisjoint(map(one.at, syntax.ancestors(one.node))))
+        moot = {origin.span for origin in inside}
+        edits += [edit for edit in self._edits if edit[:3] not in moot]
+        tidied, emptied = imports.tidy(gone | self._replaced, self._imported_beside, edits)
+        statements = self._statements | emptied
+        return in_order([*edits, *tidied, *(_remove_statement(statement, statements) for statement in statements)])
 
     def _drop_emptied_keywords(self) -> None:
         """`extra_body={}` says nothing, so it goes with its last key."""
@@ -117,40 +124,3 @@ def _remove_statement(statement: Origin, removed: set[Origin]) -> Edit:
         return Edit(statement.source.path, node.start_byte, node.end_byte + len(after) - len(after.lstrip()), "")
     start = text.line_start(text.line_of(node.start_byte))
     return Edit(statement.source.path, start, text.line_start(last_line + 1), "")
-
-
-def _import_os(source: Source, needed_at: int) -> list[Edit]:
-    """Places `import os` where isort would, unless it is already there."""
-    statements = [node for node in syntax.operands(source.root) if node.start_byte <= needed_at]
-    imports = [node for node in statements if node.type in _IMPORTS]
-    if any(_binds_os(node) for node in imports):
-        return []
-    body = [node for node in statements if node.type != "future_import_statement" and not _is_docstring(node)]
-    following = next((node for node in body if not _sorts_before_os(node)), body[-1])
-    text = source.text
-    if (index := body.index(following)) > 0:
-        return [rewrite.insert(source, text.line_end(text.line_of(body[index - 1].end_byte)), "\nimport os")]
-    gap = "\n" if _is_standard(following) else "\n\n\n" if following.type.endswith("_definition") else "\n\n"
-    return [rewrite.insert(source, following.start_byte, "import os" + gap)]
-
-
-def _imported(node: Node) -> list[str]:
-    if node.type == "import_from_statement":
-        return [syntax.text_of(syntax.field(node, "module_name"))]
-    return [syntax.text_of(name) for name in syntax.operands(node)] if node.type == "import_statement" else []
-
-
-def _binds_os(node: Node) -> bool:
-    return node.type == "import_statement" and any(name in ("os", "os.path") for name in _imported(node))
-
-
-def _is_standard(node: Node) -> bool:
-    return any(name.split()[0].partition(".")[0] in sys.stdlib_module_names for name in _imported(node))
-
-
-def _sorts_before_os(node: Node) -> bool:
-    return node.type == "import_statement" and _is_standard(node) and _imported(node)[0] < "os"
-
-
-def _is_docstring(node: Node) -> bool:
-    return node.type == "expression_statement" and node.child(0).type == "string"

@@ -61,7 +61,7 @@ def dump(source: Source, raw: bytes) -> bytes:
         from spicy_lsp.source import ipynb
 
         document = raw.decode(_encoding(raw))
-        contents = {(key, source.text.data[start:end]) for key, start, end in source.cells}
+        contents = {(key, content) for key, _, content in source.parts() if key}
         content = ipynb.with_cells(document, dict(contents - set(ipynb.code_cells(document))))
     else:
         content = decode(source.text.data)

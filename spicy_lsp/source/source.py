@@ -33,7 +33,9 @@ class Source:
         self.cells = cells
         self.searches: dict[Hashable, Any] = {}
         """Results that depend on this text alone."""
-        self._previous = previous.parsed if previous and previous.is_parsed else None
+        self._previous: Parsed | None = (
+            None if previous is None else previous.parsed if previous.is_parsed else previous._previous
+        )
 
     @cached_property
     def _repaired(self) -> tuple[Parsed, list[Statement]]:
@@ -56,6 +58,11 @@ class Source:
     @cached_property
     def root(self) -> Node:
         return self.parsed.tree.root_node
+
+    def parts(self) -> list[tuple[int | str | None, int, bytes]]:
+        """The key, offset and text of each cell; for a plain file, the whole."""
+        data = self.text.data
+        return [(key, start, data[start:end]) for key, start, end in self.cells] or [(None, 0, data)]
 
     def node_at(self, start: int, end: int) -> Node:
         return self.root.descendant_for_byte_range(start, end) or self.root

@@ -1,0 +1,3 @@
+from spicy_lsp.cli.main import run
+
+run()

@@ -1,0 +1,1 @@
+"""Hover, completion and migration offers, in offsets and Markdown. Knows no protocol."""

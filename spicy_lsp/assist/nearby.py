@@ -1,0 +1,30 @@
+"""The calls that a place in a file matters to."""
+
+from collections.abc import Iterator
+
+from spicy_lsp.source.source import Source
+from spicy_lsp.source.text import Span
+from spicy_lsp.workspace.workspace import Workspace
+
+_MOST_CALLS = 3
+
+
+def calls_around(workspace: Workspace, place: Span) -> Iterator[Span]:
+    """Innermost first."""
+    return (site.span for site in reversed(workspace.check(place.path).sites) if site.span.covers(place))
+
+
+def calls_reading(workspace: Workspace, source: Source, offset: int) -> list[Span]:
+    """The calls around an offset, else a few that read its statement: SpicyAPI's first, then the nearest."""
+    if around := list(calls_around(workspace, Span(source.path, offset, offset))):
+        return around
+    unit = source.unit_at(offset)[0]
+    sites = [site for site in workspace.all_sites() if site.records and unit in site.reads.get(source.path, ())]
+    sites.sort(
+        key=lambda site: (
+            all(record.service != "spicyapi" for record in site.records),
+            site.span.end < offset,
+            abs(site.span.start - offset),
+        )
+    )
+    return [site.span for site in sites[:_MOST_CALLS]]

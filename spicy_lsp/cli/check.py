@@ -1,0 +1,91 @@
+"""`spicy-lsp check`."""
+
+import os
+import sys
+from argparse import Namespace
+from collections import Counter
+
+from spicy_lsp.cli import formats
+from spicy_lsp.cli.main import UsageError
+from spicy_lsp.cli.session import Session
+from spicy_lsp.cli.terminal import counted, say
+from spicy_lsp.rules.rule import SEVERITIES
+from spicy_lsp.source import files
+from spicy_lsp.source.files import FileError
+from spicy_lsp.source.source import Source
+from spicy_lsp.workspace import settings
+from spicy_lsp.workspace.fixing import fix_all
+from spicy_lsp.workspace.reports import Diagnostic
+
+
+def run(options: Namespace) -> int:
+    flags = {name: codes for name in ("select", "ignore") if (codes := getattr(options, name)) is not None}
+    try:
+        overrides = settings.validated(flags, "command line")
+    except settings.SettingsError as error:
+        raise UsageError(str(error)) from None
+    session = Session(options, {name.replace("ignore", "also_ignore"): codes for name, codes in overrides.items()})
+    piped = _read_standard_input(session, options) if "-" in options.paths else None
+    session.check()
+    workspace, fixed = session.workspace, 0
+    if options.fix or options.diff:
+        originals = dict(workspace.disk.buffers)
+        changed, fixed = fix_all(workspace, session.paths, unsafe=options.unsafe_fixes)
+        if options.diff:
+            return _show_diff(changed, originals, fixed)
+        if piped:
+            sys.stdout.buffer.write(files.dump(workspace.disk.buffers[session.paths[0]], piped))
+        else:
+            session.write(changed)
+    diagnostics = workspace.diagnostics()
+    output = sys.stderr if piped and options.fix else sys.stdout
+    fixable = formats.write(options.output_format, session, diagnostics, output)
+    _summarise(session, diagnostics, fixed, fixable)
+    return int(any(found.severity in ("error", "warning") for found in diagnostics))
+
+
+def _read_standard_input(session: Session, options: Namespace) -> bytes:
+    if len(options.paths) > 1:
+        raise UsageError("`-` cannot be combined with other paths")
+    path, raw = os.path.abspath(options.stdin_filename or "-"), sys.stdin.buffer.read()
+    try:
+        session.workspace.set_buffer(files.load(path, raw))
+    except FileError as error:
+        raise UsageError(f"standard input cannot be checked: {error}") from None
+    session.paths = [path]
+    session.read_settings()
+    return raw
+
+
+def _show_diff(changed: dict[str, Source], originals: dict[str, Source], count: int) -> int:
+    from spicy_lsp.cli.diffs import print_diff
+
+    for path, source in sorted(changed.items()):
+        print_diff(originals.get(path) or files.load(path, files.read_bytes(path)), source)
+    sys.stdout.flush()
+    say(f"Would apply {counted(count, 'fix')}.")
+    return int(bool(changed))
+
+
+def _summarise(session: Session, diagnostics: list[Diagnostic], fixed: int, fixable: Counter[bool]) -> None:
+    sys.stdout.flush()
+    levels = Counter(found.severity for found in diagnostics)
+    found = ", ".join(
+        counted(levels[level], level.replace("information", "note")) for level in SEVERITIES if levels[level]
+    )
+    say(
+        (f"Applied {counted(fixed, 'fix')}. " if fixed else "")
+        + (f"Found {found}." if found else "No problems found."),
+        "bold",
+    )
+    offers = [f"{fixable[True]} with --fix"] if fixable[True] else []
+    offers += [f"{fixable[False]}{' more' if offers else ''} with --fix --unsafe-fixes"] if fixable[False] else []
+    if offers:
+        say(f"Fixable: {', '.join(offers)}.")
+    services = [{record.service for record in site.records} for site in session.workspace.all_sites() if site.records]
+    checked, unresolved = sum("spicyapi" in one for one in services), services.count({"unknown"})
+    elsewhere = len(services) - checked - unresolved
+    catalog = f" against the {session.workspace.store.catalog.label}" if checked else ""
+    say(f"{counted(checked, 'call')} checked{catalog}, {elsewhere:,} elsewhere, {unresolved:,} unresolved.", "dim")
+    if unresolved:
+        say("If the unresolved calls go to SpicyAPI, set `assume-spicyapi`. `spicy-lsp calls` lists them.", "dim")

@@ -1,0 +1,93 @@
+"""Parses the arguments, and imports only the command that was asked for."""
+
+import argparse
+import gc
+import io
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib import import_module
+
+from spicy_lsp import __version__
+
+
+class UsageError(Exception):
+    """The command could not run; the message says why."""
+
+
+def _codes(text: str) -> list[str]:
+    return text.replace(",", " ").split()
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="spicy-lsp", description="Checks Python calls to SpicyAPI.")
+    parser.add_argument("--version", action="version", version=f"spicy-lsp {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str, *formats: str, paths: bool = False) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=summary, description=summary)
+        if paths:
+            added.add_argument("paths", nargs="*", default=["."], metavar="PATH", help="files and folders (default: .)")
+        if formats:
+            added.add_argument("--output-format", choices=formats, default=formats[0])
+        if paths or formats:
+            added.add_argument("--offline", action="store_true", help="use the cached or bundled catalog")
+        return added
+
+    server = command("server", "Run the language server")
+    server.add_argument("--stdio", action="store_true", help="talk over standard input and output (the default)")
+
+    check = command(
+        "check", "Report calls that will fail or surprise", "full", "concise", "json", "github", "sarif", paths=True
+    )
+    check.add_argument("--fix", action="store_true", help="apply the safe fixes")
+    check.add_argument("--unsafe-fixes", action="store_true", help="include fixes that can change behaviour")
+    check.add_argument("--diff", action="store_true", help="print the fixes as a diff, and write nothing")
+    check.add_argument("--select", type=_codes, action="extend", metavar="CODES", help="run only these rules")
+    check.add_argument("--ignore", type=_codes, action="extend", metavar="CODES", help="also skip these rules")
+    check.add_argument("--stdin-filename", metavar="PATH", help="the name of the file that `-` reads")
+
+    migrate = command("migrate", "Move OpenAI, OpenRouter, Anthropic and Google clients to SpicyAPI", paths=True)
+    migrate.add_argument("--write", action="store_true", help="change the files")
+    migrate.add_argument("--map", action="append", default=[], metavar="OLD=NEW", help="the model to use for another")
+    migrate.add_argument("--model", metavar="ID", help="the model to use for those with no twin")
+    migrate.add_argument("--drop", type=_codes, action="extend", default=[], metavar="FIELD", help="a field to give up")
+
+    command("calls", "List every call found, with its service, model, fields and price", "table", "json", paths=True)
+
+    models = command("models", "Show the catalog, or one model in full", "table", "json")
+    models.add_argument("query", nargs="?", default="", metavar="QUERY", help="part of an ID or a name")
+    models.add_argument(
+        "--supports", action="append", default=[], metavar="FIELD", help="only models that take a field"
+    )
+    models.add_argument("--refresh", action="store_true", help="fetch the catalog now")
+
+    command("rule", "Explain a rule, or list them all").add_argument("code", nargs="?", metavar="CODE")
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    try:
+        status: int = import_module(f"spicy_lsp.cli.{options.command}").run(options)
+    except UsageError as error:
+        from spicy_lsp.cli.terminal import say
+
+        say(f"error: {error}")
+        return 2
+    return status
+
+
+def run() -> None:
+    # Imports make no garbage, and collecting during them is a tenth of the start-up time.
+    gc.disable()
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    status = 130
+    with suppress(KeyboardInterrupt, BrokenPipeError):
+        status = main()
+        sys.stdout.flush()
+    # Freeing every parse tree, or waiting for a hung fetch, would only delay the exit.
+    os._exit(status)

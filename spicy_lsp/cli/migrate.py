@@ -1,0 +1,122 @@
+"""`spicy-lsp migrate`."""
+
+import shlex
+import sys
+from argparse import Namespace
+
+from spicy_lsp.catalog import prices
+from spicy_lsp.catalog.models import Catalog, Model
+from spicy_lsp.cli.diffs import print_diff
+from spicy_lsp.cli.main import UsageError
+from spicy_lsp.cli.session import Session, refresh_catalog
+from spicy_lsp.cli.terminal import Progress, counted, say
+from spicy_lsp.clients.services import NAMES
+from spicy_lsp.migrate.plan import Choices, Move, Note, Plan
+from spicy_lsp.source import edits, files
+from spicy_lsp.source.secrets import redacted
+from spicy_lsp.workspace.migration import Migration
+
+
+def run(options: Namespace) -> int:
+    session = Session(options)
+    workspace = session.workspace
+    migration = Migration(workspace, session.paths, Progress())
+    if migration.has_calls:
+        refresh_catalog(workspace.store)
+    choices = _choices(options, workspace.store.catalog)
+    for path in session.paths:
+        for model in workspace.layout.settings(path).model_map.values():
+            _require_chat_model(model, "model-map", workspace.store.catalog)
+    plan = migration.plan(choices)
+    if sys.stdin.isatty() and sys.stderr.isatty() and (answers := _ask(plan)):
+        plan = migration.plan(choices._replace(models={**choices.models, **answers}))
+        say(f"To repeat these choices: {_flags(answers)}")
+    originals = {path: workspace.disk.source(path) for path in edits.by_path(plan.edits)}
+    changed = {path: files.edited(originals[path], own) for path, own in edits.by_path(plan.edits).items()}
+    secrets = [secret for move in (*plan.moved, *plan.left) for secret in move.secrets]
+    for path, source in changed.items():
+        print_diff(originals[path], source, secrets)
+    sys.stdout.flush()
+    if options.write:
+        session.write(changed)
+    _summarise(session, plan, is_written=options.write)
+    for path, cause in migration.skipped.items():
+        say(f"warning: {session.place(path, 0)}: not read: {cause}.", "warning")
+    is_undone = plan.left or migration.skipped or any(move.to_do for move in plan.moved)
+    return int(bool(is_undone or (changed and not options.write)))
+
+
+def _choices(options: Namespace, catalog: Catalog) -> Choices:
+    mapped = {}
+    for pair in options.map:
+        old, equals, new = pair.partition("=")
+        if not (old and equals):
+            raise UsageError(f"--map takes OLD=NEW, not `{pair}`")
+        mapped[old] = _require_chat_model(new, "--map", catalog)
+    fallback = _require_chat_model(options.model, "--model", catalog) if options.model else None
+    return Choices(mapped, fallback, frozenset(options.drop))
+
+
+def _require_chat_model(model_id: str, where: str, catalog: Catalog) -> str:
+    model = catalog.find(model_id)
+    if model is None or model.is_media:
+        raise UsageError(f"{where}: `{model_id}` is not a chat model in the {catalog.label}. See `spicy-lsp models`.")
+    return model.id
+
+
+def _candidates(plan: Plan) -> dict[str, list[Model]]:
+    return {old: models for move in reversed(plan.left) for old, models in move.candidates.items() if models}
+
+
+def _ask(plan: Plan) -> dict[str, str]:
+    answers = {}
+    for old, models in _candidates(plan).items():
+        say(f"Which model should replace {redacted(old)}?", "bold")
+        options = {str(number): model for number, model in enumerate(models, 1)}
+        for number, model in options.items():
+            say(f"  {number}. {model.id}  {prices.price_label(model)}")
+        print("Number, or Enter to leave it: ", end="", file=sys.stderr, flush=True)
+        if chosen := options.get(sys.stdin.readline().strip()):
+            answers[old] = chosen.id
+    return answers
+
+
+def _flags(mapped: dict[str, str]) -> str:
+    return " ".join(f"--map {shlex.quote(f'{redacted(old)}={new}')}" for old, new in mapped.items())
+
+
+def _summarise(session: Session, plan: Plan, *, is_written: bool) -> None:
+    def tell(move: Move, notes: list[Note], to_do: list[Note]) -> None:
+        service = f"{NAMES[move.service]} client" if move.service != "unknown" else "Client"
+        say(f"  {session.place(*move.client.span[:2])}: {service}", "bold")
+        for old, model in move.models.items() if not move.blockers else ():
+            say(f"    {redacted(old)} -> {model.id} ({prices.price_label(model)})")
+        for note in notes:
+            say(f"    {session.place(*note.at.span[:2])}: {note.text}")
+        for note in to_do:
+            say(f"    {session.place(*note.at.span[:2])}: To do: {note.text}", "warning")
+
+    if plan.moved:
+        say("")
+        say(f"{'Moved' if is_written else 'Would move'} {counted(len(plan.moved), 'client')}:", "added")
+        for move in plan.moved:
+            tell(move, move.changes, move.to_do)
+        say(f"Set SPICY_API_KEY before running. Prices: {session.workspace.store.catalog.label}.")
+    if plan.left:
+        say("")
+        say(f"Left {counted(len(plan.left), 'client')}:", "warning")
+        for move in plan.left:
+            tell(move, move.blockers, [])
+    candidates = _candidates(plan)
+    for old, models in candidates.items():
+        say(f"Candidates for {redacted(old)}:")
+        for model in models:
+            say(f"  {model.id}  {prices.price_label(model)}")
+    if candidates:
+        say(f"For the first of each, rerun with: {_flags({old: models[0].id for old, models in candidates.items()})}")
+    if droppable := sorted({name for move in plan.left for name in move.droppable}):
+        say(f"To give up fields instead, rerun with: {' '.join(f'--drop {shlex.quote(name)}' for name in droppable)}")
+    if plan.moved and not is_written:
+        say("Nothing was written. Add --write to apply this.")
+    if not plan.moved and not plan.left:
+        say("Nothing to migrate.")

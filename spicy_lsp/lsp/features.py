@@ -1,0 +1,205 @@
+"""The handlers, each a few lines over the workspace."""
+
+import gc
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
+
+from spicy_lsp.assist import completion, hover
+from spicy_lsp.catalog import describe
+from spicy_lsp.lsp import actions, migration
+from spicy_lsp.lsp.background import Background
+from spicy_lsp.lsp.documents import Json, path_of
+from spicy_lsp.lsp.state import SECTION, Server
+from spicy_lsp.source.text import Span
+from spicy_lsp.workspace import settings
+
+_REFRESH, _MIGRATE = "spicy-lsp.refreshCatalog", "spicy-lsp.migrateWorkspace"
+_KINDS = {
+    "model": types.CompletionItemKind.Constant,
+    "field": types.CompletionItemKind.Property,
+    "value": types.CompletionItemKind.EnumMember,
+}
+
+
+def register(server: Server, background: Background) -> None:
+    _register_lifecycle(server, background)
+    _register_synchronisation(server, background)
+    _register_diagnostics(server, background)
+    _register_assistance(server)
+
+
+def _register_lifecycle(server: Server, background: Background) -> None:
+    def configure(given: object) -> None:
+        server.configure(given)
+        background.note_change()
+
+    def pull_configuration() -> None:
+        if server.supports("workspace.configuration"):
+            params = types.ConfigurationParams([types.ConfigurationItem(section=SECTION)])
+            server.ask(
+                types.WORKSPACE_CONFIGURATION, params, lambda found: configure(found[0]) if found and found[0] else None
+            )
+
+    @server.feature(types.INITIALIZE)
+    def initialize(params: types.InitializeParams) -> None:
+        server.start(params)
+        configure(params.initialization_options)
+        gc.freeze()
+        gc.enable()
+
+    @server.feature(types.INITIALIZED)
+    def initialized(_: object) -> None:
+        pull_configuration()
+        if server.supports("workspace.did_change_watched_files.dynamic_registration"):
+            globs = ("*.py", ".env", *settings.FILE_NAMES)
+            options = {"watchers": [{"globPattern": f"**/{glob}"} for glob in globs]}
+            watch = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+            server.ask(types.CLIENT_REGISTER_CAPABILITY, types.RegistrationParams([watch]))
+
+    @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
+    def did_change_configuration(params: types.DidChangeConfigurationParams) -> None:
+        given = params.settings
+        if isinstance(given, dict) and (SECTION in given or not given.keys().isdisjoint(settings.NAMES)):
+            configure(given)
+        else:
+            pull_configuration()
+
+    @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
+    def did_change_folders(params: types.DidChangeWorkspaceFoldersParams) -> None:
+        layout, removed = server.core.layout, {path_of(folder.uri) for folder in params.event.removed}
+        layout.folders = [folder for folder in layout.folders if folder not in removed]
+        layout.folders += [path_of(folder.uri) for folder in params.event.added]
+        server.core.reset()
+        background.note_change()
+
+    @server.feature(types.WORKSPACE_EXECUTE_COMMAND, types.ExecuteCommandOptions([_REFRESH, _MIGRATE]))
+    def execute_command(params: types.ExecuteCommandParams) -> None:
+        options = next((given for given in params.arguments or () if isinstance(given, dict)), {})
+        if params.command == _MIGRATE:
+            migration.migrate_workspace(server, options, params.work_done_token)
+        elif params.command != _REFRESH:
+            raise JsonRpcInvalidParams("No such command")
+        elif server.core.store.offline:
+            server.show("The catalog is not refreshed, because SPICY_LSP_OFFLINE is set.")
+        else:
+            background.refresh_catalog(force=True)
+
+    @server.feature("spicy-lsp/status")
+    def status(_: object) -> Json:
+        return server.status()
+
+    @server.feature("spicy-lsp/models")
+    def models(_: object) -> list[Json]:
+        background.refresh_catalog()
+        catalog = server.core.store.catalog
+        return [describe.record(model, catalog) for model in catalog.chat]
+
+
+def _register_synchronisation(server: Server, background: Background) -> None:
+    @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
+    def did_open(params: types.DidOpenTextDocumentParams) -> None:
+        background.poll(only_if_cheap=True)
+        server.documents.open(params.text_document)
+        background.note_change(params.text_document.uri)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
+    def did_change(params: types.DidChangeTextDocumentParams) -> None:
+        background.poll(only_if_cheap=True)
+        server.documents.change(params.text_document, params.content_changes)
+        background.note_change(params.text_document.uri)
+
+    def close(uri: str) -> None:
+        if path := server.documents.close(uri):
+            if not (server.switches["workspace-diagnostics"] and path.endswith(".py") and server.core.is_listed(path)):
+                server.core.reports.pop(path, None)
+            background.note_change()
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
+    def did_close(params: types.DidCloseTextDocumentParams) -> None:
+        close(params.text_document.uri)
+
+    @server.feature(types.NOTEBOOK_DOCUMENT_DID_OPEN)
+    def did_open_notebook(params: types.DidOpenNotebookDocumentParams) -> None:
+        server.documents.open_notebook(params)
+        background.note_change()
+
+    @server.feature(types.NOTEBOOK_DOCUMENT_DID_CHANGE)
+    def did_change_notebook(params: types.DidChangeNotebookDocumentParams) -> None:
+        server.documents.change_notebook(params)
+        background.note_change(params.notebook_document.uri)
+
+    @server.feature(types.NOTEBOOK_DOCUMENT_DID_CLOSE)
+    def did_close_notebook(params: types.DidCloseNotebookDocumentParams) -> None:
+        close(params.notebook_document.uri)
+
+    for method in (types.TEXT_DOCUMENT_DID_SAVE, types.WORKSPACE_DID_CHANGE_WATCHED_FILES):
+        server.feature(method)(lambda _: background.poll())
+
+
+def _register_diagnostics(server: Server, background: Background) -> None:
+    options = types.DiagnosticOptions(inter_file_dependencies=True, workspace_diagnostics=True, identifier="spicy-lsp")
+
+    @server.feature(types.TEXT_DOCUMENT_DIAGNOSTIC, options)
+    def of_document(params: types.DocumentDiagnosticParams) -> Json:
+        background.poll(only_if_cheap=True)
+        return background.diagnostics.of_document(params.text_document.uri, params.previous_result_id)
+
+    @server.feature(types.WORKSPACE_DIAGNOSTIC)
+    def of_workspace(params: types.WorkspaceDiagnosticParams) -> Json:
+        return background.diagnostics.of_workspace({known.uri: known.value for known in params.previous_result_ids})
+
+
+def _register_assistance(server: Server) -> None:
+    def markup(markdown: str) -> types.MarkupContent:
+        return types.MarkupContent(types.MarkupKind.Markdown, markdown)
+
+    @server.feature(types.TEXT_DOCUMENT_HOVER)
+    def on_hover(params: types.HoverParams) -> types.Hover | None:
+        place = server.documents.locate(params.text_document.uri, params.position)
+        found = hover.hover(server.core, *place) if place else None
+        return types.Hover(markup(found.markdown), server.documents.range(found.span)) if found else None
+
+    @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=['"', "'", "/"]))
+    def on_completion(params: types.CompletionParams) -> types.CompletionList | None:
+        place = server.documents.locate(params.text_document.uri, params.position)
+        found = completion.complete(server.core, *place) if place else None
+        if found is None:
+            return None
+        replaced = server.documents.range(found.replaced)
+        items = [
+            types.CompletionItem(
+                item.label,
+                kind=_KINDS[item.kind],
+                detail=item.detail,
+                documentation=markup(item.documentation) if item.documentation else None,
+                sort_text=f"{rank:04}",
+                # Editors match from the start of this text, and a model is found by any part.
+                filter_text=f"{found.typed} {item.label}" if item.kind == "model" and found.typed else item.label,
+                text_edit=types.TextEdit(replaced, item.text),
+            )
+            for rank, item in enumerate(found.items)
+        ]
+        return types.CompletionList(found.items[0].kind == "model", items)
+
+    @server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
+    def on_inlay_hint(params: types.InlayHintParams) -> list[Json]:
+        shown = server.documents.span(params.text_document.uri, params.range)
+        hints = [hint for site in server.core.check(shown.path).sites for hint in site.hints] if shown else []
+        return [
+            {"position": place[1]["start"], "label": label, "paddingLeft": True}
+            for offset, kind, label in hints
+            if shown and shown.start <= offset <= shown.end and server.switches[f"{kind}-hints"]
+            if (place := server.documents.location(Span(shown.path, offset, offset)))
+        ]
+
+    kinds = [actions.QUICK_FIX, actions.FIX_ALL, actions.MIGRATE]
+
+    @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(kinds, resolve_provider=True))
+    def on_code_action(params: types.CodeActionParams) -> list[Json]:
+        return actions.code_actions(server, params)
+
+    @server.feature(types.CODE_ACTION_RESOLVE)
+    def on_resolve(action: types.CodeAction) -> Any:
+        return actions.resolve(server, action)

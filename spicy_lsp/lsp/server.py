@@ -1,0 +1,86 @@
+"""The main loop. One thread does all the work, in the order in which messages arrive."""
+
+import json
+import logging
+import sys
+from collections import deque
+from contextlib import suppress
+from queue import Empty
+
+from lsprotocol import types
+from pygls.io_ import StdoutWriter
+
+from spicy_lsp.lsp import features, transport
+from spicy_lsp.lsp.background import Background
+from spicy_lsp.lsp.state import Event, Server
+
+_log = logging.getLogger(__name__)
+_CANCEL = b'"$/cancelRequest"'
+
+
+def serve() -> int:
+    logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(message)s")
+    # pygls logs whole messages, source code included.
+    logging.getLogger("pygls").setLevel(logging.CRITICAL)
+    server = Server()
+    background = Background(server)
+    features.register(server, background)
+    server.protocol.set_writer(StdoutWriter(sys.stdout.buffer))
+    # A stray print would corrupt the next header.
+    sys.stdout = sys.stderr
+    transport.listen(sys.stdin.buffer, server.events.put)
+    waiting: deque[Event] = deque()
+    while True:
+        try:
+            if not waiting and server.events.empty():
+                with suppress(Empty):
+                    waiting.append(server.events.get(timeout=_idle(server, background)))
+            while not server.events.empty():
+                waiting.append(server.events.get())
+            if waiting and not _handle(server, waiting):
+                return int(server.protocol.is_running)
+        except SystemExit as leaving:
+            return int(bool(leaving.code))
+        except BrokenPipeError:
+            return 1
+        except Exception:
+            _log.exception("A message could not be handled")
+
+
+def _idle(server: Server, background: Background) -> float | None:
+    if not server.protocol.is_running:
+        return None
+    try:
+        return background.work()
+    except BrokenPipeError:
+        raise
+    except Exception:
+        _log.exception("Background work failed")
+        return 1
+
+
+def _handle(server: Server, waiting: deque[Event]) -> bool:
+    """Handles the first event; False at the end of the input."""
+    event = waiting.popleft()
+    if callable(event):
+        event()
+    elif event is not None:
+        try:
+            message = json.loads(event)
+        except (ValueError, RecursionError):
+            server.protocol.refuse(None, types.ErrorCodes.ParseError, "Not JSON")
+        else:
+            server.protocol.receive(message, is_cancelled=_is_cancelled(message, waiting))
+    return event is not None
+
+
+def _is_cancelled(message: object, waiting: deque[Event]) -> bool:
+    if not isinstance(message, dict) or "id" not in message:
+        return False
+    for event in waiting:
+        if isinstance(event, bytes) and _CANCEL in event:
+            with suppress(ValueError, KeyError, TypeError):
+                later = json.loads(event)
+                if later["method"] == types.CANCEL_REQUEST and later["params"]["id"] == message["id"]:
+                    return True
+    return False

@@ -1,0 +1,1 @@
+"""Requests to other services become one plan of edits, or the reason that there is none."""

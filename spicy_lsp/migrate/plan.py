@@ -1,0 +1,50 @@
+"""What a migration is asked for, and what comes of it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from spicy_lsp.catalog.models import Model
+from spicy_lsp.source.draft import Draft
+from spicy_lsp.source.edits import Edit
+from spicy_lsp.source.source import Origin
+
+
+class Choices(NamedTuple):
+    models: Mapping[str, str] = {}
+    fallback: str | None = None
+    """For every model with no twin."""
+    dropped: frozenset[str] = frozenset()
+
+
+class Note(NamedTuple):
+    at: Origin
+    text: str
+
+
+@dataclass
+class Move:
+    """The plan for one client. With any blocker, none of it is carried out."""
+
+    client: Origin
+    service: str
+    draft: Draft = field(default_factory=Draft)
+    models: dict[str, Model] = field(default_factory=dict)
+    changes: list[Note] = field(default_factory=list)
+    to_do: list[Note] = field(default_factory=list)
+    """What the owner must still set for the moved client to work."""
+    blockers: list[Note] = field(default_factory=list)
+    candidates: dict[str, list[Model]] = field(default_factory=dict)
+    """For each model that needs a choice, the best first."""
+    droppable: list[str] = field(default_factory=list)
+    secrets: list[str] = field(default_factory=list)
+
+    def block(self, at: Origin, text: str) -> None:
+        if Note(at, text) not in self.blockers:
+            self.blockers.append(Note(at, text))
+
+
+class Plan(NamedTuple):
+    moved: list[Move]
+    left: list[Move]
+    edits: list[Edit]

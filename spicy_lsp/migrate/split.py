@@ -1,0 +1,94 @@
+"""Keeps a client's embeddings, audio, images and files on the old service, through a second client."""
+
+import re
+
+from spicy_lsp.clients.request import Request
+from spicy_lsp.migrate.clients import Client, Sharing
+from spicy_lsp.migrate.plan import Move, Note
+from spicy_lsp.resolve import occurrences, uses
+from spicy_lsp.resolve.resolver import Resolver
+from spicy_lsp.resolve.values import is_none
+from spicy_lsp.source import rewrite, syntax
+from spicy_lsp.source.source import Origin
+from spicy_lsp.source.syntax import field, is_field, last_name, parent_of
+
+_HARMLESS = frozenset({"close", "aclose", "base_url", "is_closed", "timeout", "max_retries"})
+
+
+def staying_uses(move: Move, client: Client, sharing: Sharing) -> list[Origin]:
+    """The reads of a client that must keep the old service. Blocks it if it goes where it cannot be followed."""
+    first = client.text[0]
+    others = [request for request in client.requests if not request.call.protocol and request.call.endpoint != "models"]
+    if first.call.client is None:
+        for request in others:
+            move.block(request.call.anchor, "This call shares the module's settings, and SpicyAPI does not serve it.")
+        return []
+    if first.call.client is first.call.arguments:
+        return []
+    staying = [root for request in others if (root := _client_read(request))]
+    for use in sharing.uses(client.origin, first):
+        attribute = last_name(parent_of(use.node)) if is_field(use.node, "attribute", "object") else None
+        if attribute and attribute not in _HARMLESS:
+            is_listing = last_name(parent_of(parent_of(use.node))) == "list" and attribute == "models"
+            staying += [] if is_listing else [use]
+        elif not (attribute or uses.is_presence_test(use) or parent_of(use.node).type == "with_item"):
+            move.block(use, "The client is handed to code that cannot be followed, which may use it for anything.")
+    return list(dict.fromkeys(staying))
+
+
+def _client_read(request: Request) -> Origin:
+    """`self.client` in `self.client.embeddings.create`."""
+    resolver = request.call.site.frame.resolver
+    whole = (
+        hop for hop in request.call.trail if any(getattr(a.value, "path", "").endswith("()") for a in resolver.at(hop))
+    )
+    return next(whole, request.call.anchor)
+
+
+def plan(move: Move, client: Client, staying: list[Origin]) -> None:
+    made, resolver = client.origin, client.text[0].call.site.frame.resolver
+    target = syntax.assigned_to(made.node)
+    name = (
+        last_name(target)
+        if target is not None and parent_of(parent_of(made.node)).type == "expression_statement"
+        else ""
+    )
+    for use in staying:
+        if not name or not _reads_directly(use, name, made, resolver):
+            move.block(
+                use,
+                "SpicyAPI does not serve this call, and the client reaches it in a way that cannot be split safely.",
+            )
+    if move.blockers or target is None:
+        return
+    sources = {made.source, *(use.source for use in staying)}
+    new = f"{'_' * name.startswith('_')}{move.service if move.service != 'unknown' else 'old'}_client"
+    while any(re.search(rf"\b{new}\b".encode(), source.text.data) for source in sources):
+        new += "_kept"
+    owner = syntax.text_of(target).removesuffix(name)
+    move.draft.add_statement(made, f"{owner}{new} = {made.text}", after=True)
+    for use in staying:
+        move.draft.replace(use.at(use.node.child_by_field_name("attribute") or use.node), rewrite.Code(new))
+        if use.node.type == "identifier" and use.source != made.source:
+            imported = resolver.find(occurrences.bindings, name, use.source)[0]
+            move.draft.import_beside(use.at(imported), new)
+    move.changes.append(
+        Note(made, f"`{new}` keeps the old service and key for {len(staying)} call(s) that SpicyAPI does not serve.")
+    )
+
+
+def _reads_directly(use: Origin, name: str, made: Origin, resolver: Resolver) -> bool:
+    """By the variable that the constructor assigns, which nothing else assigns."""
+    alts = resolver.at(use)
+    if last_name(use.node) != name or any(is_none(alt.value) or alt.trail != (use, made) or alt.guard for alt in alts):
+        return False
+    bound = resolver.find(occurrences.bindings, name, use.source) if use.node.type == "identifier" else []
+    if any(map(occurrences.is_declaration, bound)):
+        return False
+    if use.node.type != "identifier" or use.source == made.source:
+        return use.node.type != "identifier" or field(parent_of(made.node), "left").type == "identifier"
+    statement = parent_of(parent_of(bound[0])) if len(bound) == 1 else use.node
+    home = syntax.text_of(field(statement, "module_name")).rpartition(".")[2]
+    return statement.type == "import_from_statement" and made.source.path.endswith(
+        (f"{home}.py", f"{home}/__init__.py")
+    )

@@ -1,0 +1,1 @@
+"""One file for each rule: its documentation, its check and its fixes."""

@@ -1,0 +1,1 @@
+"""The rules. The docstring of each is its page in the documentation."""

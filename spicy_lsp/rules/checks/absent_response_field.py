@@ -1,0 +1,49 @@
+"""The code reads a part of the reply that SpicyAPI does not send.
+
+There is no `system_fingerprint` and no `logprobs`. OpenRouter's `reasoning` is `reasoning_content` here, and the fix
+reads it through `getattr`, because chunks without reasoning lack the attribute. In place of OpenRouter's `usage.cost`,
+look up the task that the `X-Spicy-Task-Id` header names.
+
+```python
+reply = client.chat.completions.create(
+    model="deepseek/v4-pro/chat",
+    messages=messages,
+    max_tokens=1024,
+)
+print(reply.choices[0].message.reasoning)
+```
+
+Use instead:
+
+```python
+reply = client.chat.completions.create(
+    model="deepseek/v4-pro/chat",
+    messages=messages,
+    max_tokens=1024,
+)
+print(getattr(reply.choices[0].message, "reasoning_content", None))
+```
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+from spicy_lsp.rules import replies
+from spicy_lsp.rules.rule import Checked, Finding, Fix, Rule
+from spicy_lsp.source import syntax
+from spicy_lsp.source.draft import Draft
+from spicy_lsp.source.source import Origin
+
+
+def check(checked: Checked) -> Iterator[Finding]:
+    for read, message in replies.absent_reads(checked.request):
+        yield Finding(read.at(syntax.field(read.node, "attribute")), message, partial(_offer, read))
+
+
+def _offer(read: Origin) -> Iterator[Fix]:
+    draft = Draft()
+    if replies.read_reasoning_content(draft, read):
+        yield Fix("Read `reasoning_content`", draft)
+
+
+RULE = Rule("absent-response-field", "warning", check, __doc__)

@@ -1,0 +1,54 @@
+"""SpicyAPI replaces this value with the nearest one that the model takes, and says so in `X-Spicy-Adjusted-Params`.
+
+Sampling values are clamped, a long `stop` list keeps its first entries, an effort becomes the nearest level offered,
+and OpenRouter's `reasoning` object becomes `reasoning_effort`. The fix writes what is really used, and is safe.
+
+```python
+client.chat.completions.create(
+    model="anthropic/claude-opus-4.6/chat",
+    messages=messages,
+    max_tokens=1024,
+    temperature=1.5,
+)
+```
+
+Use instead:
+
+```python
+client.chat.completions.create(
+    model="anthropic/claude-opus-4.6/chat",
+    messages=messages,
+    max_tokens=1024,
+    temperature=1,
+)
+```
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+from spicy_lsp.clients.request import Request
+from spicy_lsp.gateway.verdicts import Verdict
+from spicy_lsp.rules import fixes
+from spicy_lsp.rules.fixes import shown
+from spicy_lsp.rules.rule import Checked, Finding, Fix, Rule
+from spicy_lsp.source.draft import Draft
+
+
+def check(checked: Checked) -> Iterator[Finding]:
+    for verdict in checked.verdicts("adjusted"):
+        assert checked.model
+        message = (
+            f"SpicyAPI changes this to `{shown(verdict.detail, 200)}`, the nearest that `{checked.model.id}` takes."
+        )
+        finding = checked.finding(verdict, message, partial(_offer, checked.request, verdict))
+        yield finding._replace(depends_on_model=True)
+
+
+def _offer(request: Request, verdict: Verdict) -> Iterator[Fix]:
+    draft = Draft()
+    if place := fixes.write_nearest(draft, request, verdict):
+        yield Fix(f"Write `{shown(verdict.detail)}`", draft, not fixes.has_effects(place), place)
+
+
+RULE = Rule("adjusted-parameter", "warning", check, __doc__)

@@ -1,0 +1,108 @@
+"""A key would be sent to the wrong company.
+
+Either a SpicyAPI client is given another service's key, by name or because the SDK falls back to its own variable, or
+`SPICY_API_KEY` is given to a client that nothing points at SpicyAPI.
+
+The fixes read `os.environ["SPICY_API_KEY"]`, or add the URL. They avoid `os.getenv`, whose `None` makes the SDK fall
+back to the other key. A key is never changed while its URL comes from the environment.
+
+```python
+client = OpenAI(base_url="https://api.spicyapi.ai/v1")
+client.chat.completions.create(
+    model="deepseek/v4-pro/chat",
+    messages=messages,
+    max_tokens=1024,
+)
+```
+
+Use instead:
+
+```python
+client = OpenAI(base_url="https://api.spicyapi.ai/v1", api_key=os.environ["SPICY_API_KEY"])
+client.chat.completions.create(
+    model="deepseek/v4-pro/chat",
+    messages=messages,
+    max_tokens=1024,
+)
+```
+"""
+
+import re
+from collections.abc import Iterator
+
+from spicy_lsp.clients import services
+from spicy_lsp.clients.request import HOST, KEY_VARIABLE, Request
+from spicy_lsp.resolve import environment
+from spicy_lsp.resolve.guards import defaults_in
+from spicy_lsp.resolve.values import Alt, is_none, text_in
+from spicy_lsp.rules import connection
+from spicy_lsp.rules.rule import Checked, Finding, Fix, Rule
+from spicy_lsp.source.draft import Draft
+
+_FOREIGN_NAME = re.compile(r"(OPENAI|OPEN_?ROUTER|ANTHROPIC|GOOGLE|GEMINI|GROQ|TOGETHER|DEEPSEEK|XAI)_\w*(KEY|TOKEN)")
+_FOREIGN_PREFIX = re.compile(r"(Bearer )?(sk-(or|proj|ant)-|AIza)")
+
+
+def check(checked: Checked) -> Iterator[Finding]:
+    request = checked.request
+    if request.service == "spicyapi" and request.url and services.address_of(request.url):
+        return _to_spicyapi(request, request.url)
+    is_astray = request.service in services.MIGRATABLE or (request.url is None and not checked.is_assumed)
+    is_other_cause = request.url is not None and checked.model is not None
+    return (
+        _from_spicyapi(request) if services.reads_spicy_key(request) and is_astray and not is_other_cause else iter(())
+    )
+
+
+def _to_spicyapi(request: Request, url: Alt) -> Iterator[Finding]:
+    address = services.address_of(url)
+    # With the URL in a variable, the key beside it is set to match. A proxy has keys of its own.
+    if not address or address.host not in HOST or not url.trail or url.value.variable or defaults_in(url.guard):
+        return
+    if environment.assigned_variable(url.trail[0].node):
+        return
+
+    def offer() -> Iterator[Fix]:
+        draft = Draft()
+        is_alone = all(
+            alt.guard <= request.guard or defaults_in(alt.guard) or alt.value.variable for alt in request.call.keys
+        )
+        if (
+            is_alone
+            and len({alt.value.origin for alt in request.call.urls}) == 1
+            and connection.write_key(draft, request)
+        ):
+            yield Fix(f"Read {KEY_VARIABLE}", draft)
+
+    keys, variable = request.keys, request.library.key_variable
+    if any(alt.value.variable == KEY_VARIABLE for alt in keys):
+        return
+    if variable and all(is_none(alt.value) for alt in keys):
+        client = (request.call.client or request.call.arguments).origin
+        if not environment.assignments(variable, client.source, request.call.site.frame.resolver.frame(client.source)):
+            message = f"With no key, the SDK sends `{variable}` to SpicyAPI. Read `{KEY_VARIABLE}`."
+            yield Finding(request.call.client_anchor, message, offer)
+    for key in keys:
+        is_named = _FOREIGN_NAME.fullmatch(key.value.variable or "")
+        if is_named or _FOREIGN_PREFIX.match(text_in(key.value) or ""):
+            whose = f"`{key.value.variable}`" if is_named else "Another service's key"
+            at = key.value.origin if is_named else request.call.client_anchor
+            yield Finding(at, f"{whose} would be sent to SpicyAPI. Read `{KEY_VARIABLE}`.", offer, key.guard, key.trail)
+
+
+def _from_spicyapi(request: Request) -> Iterator[Finding]:
+    key = next(alt for alt in request.keys if alt.value.variable)
+    own = request.service if request.service != "spicyapi" else request.library.service
+    name = services.NAMES[own if own != "unknown" else "other"]
+
+    def offer() -> Iterator[Fix]:
+        draft = Draft()
+        if request.url is None and request.library.add_setting(draft, request, "url", request.library.base_url):
+            request.library.finish_url(draft, request)
+            yield Fix("Add SpicyAPI's base URL", draft)
+
+    message = f"Nothing points this client at SpicyAPI, so `{KEY_VARIABLE}` would be sent to {name}. Set its base URL."
+    yield Finding(key.value.origin, message, offer, key.guard, key.trail)
+
+
+RULE = Rule("foreign-api-key", "warning", check, __doc__, "any")

@@ -1,0 +1,81 @@
+"""The client library raises on this argument before it sends anything.
+
+OpenAI's SDK has no `top_k` or `reasoning` keyword on Chat Completions, for example. The safe fix moves the field into
+`extra_body`, or gives it the name that this method uses. A field that the model would then refuse is removed instead.
+Where library versions differ, this is reported only if the project's version is known.
+
+```python
+client.chat.completions.create(
+    model="anthropic/claude-sonnet-4.6/chat",
+    messages=messages,
+    max_tokens=1024,
+    top_k=40,
+)
+```
+
+Use instead:
+
+```python
+client.chat.completions.create(
+    model="anthropic/claude-sonnet-4.6/chat",
+    messages=messages,
+    max_tokens=1024,
+    extra_body={"top_k": 40},
+)
+```
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+from spicy_lsp.clients.request import Rejection
+from spicy_lsp.gateway import fields as translation
+from spicy_lsp.gateway import verdicts
+from spicy_lsp.gateway.fields import fields_of
+from spicy_lsp.resolve.values import Entry
+from spicy_lsp.rules import fixes
+from spicy_lsp.rules.fixes import shown
+from spicy_lsp.rules.rule import Checked, Finding, Fix, Rule
+from spicy_lsp.source import rewrite
+from spicy_lsp.source.draft import Draft
+
+
+def check(checked: Checked) -> Iterator[Finding]:
+    for rejection in checked.request.call.rejections:
+        entry = rejection.entry
+        at = entry.alts()[0].value.origin if rejection.nearest else entry.key or entry.holder
+        advice = f" Use `{rejection.rename}`." if rejection.rename else ""
+        message = f"`{shown(rejection.name)}` {rejection.reason}.{advice}"
+        yield Finding(at, message, partial(_offer, checked, rejection), entry.guard, entry.trail)
+
+
+def _offer(checked: Checked, rejection: Rejection) -> Iterator[Fix]:
+    request, entry, draft = checked.request, rejection.entry, Draft()
+    name = rejection.rename or rejection.name
+    if rejection.nearest:
+        cap = min(rejection.nearest, (checked.model and checked.model.output_limit) or rejection.nearest)
+        if place := fixes.written_at(entry.alts()[0]):
+            yield Fix(f"Write `{cap}`", draft.replace(place, cap), shared=place)
+    elif entry.key is None:
+        return
+    elif request.entries(name) or _would_be_refused(checked, name, entry):
+        yield from fixes.removal(entry, rejection.name)
+    elif rejection.rename:
+        yield Fix(f"Rename to `{name}`", draft.edit(rewrite.rename_key(entry.key, name)), True, entry.holder)
+    elif fixes.move_entry(draft, request, entry, name):
+        yield Fix(f"Move `{shown(name)}` to where {request.library.name} sends it", draft, True, entry.holder)
+    else:
+        yield from fixes.removal(entry, name)
+
+
+def _would_be_refused(checked: Checked, name: str, entry: Entry) -> bool:
+    request = translation.with_only(checked.request, name, entry)
+    found = (
+        verdicts.verdicts(request, checked.model)
+        if checked.model
+        else verdicts.refused_by_all(request, checked.catalog)
+    )
+    return not fields_of(request) or any(verdict.outcome in verdicts.REFUSALS for verdict in found)
+
+
+RULE = Rule("not-an-sdk-argument", "error", check, __doc__)

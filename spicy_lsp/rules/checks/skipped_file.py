@@ -1,0 +1,17 @@
+"""A file that seems to hold calls was not checked, because it cannot be read or is over a limit.
+
+The message names the cause: its permissions, bytes that are not in its declared encoding, a damaged notebook, more than
+5 MB of Python source, or more than 200 nested brackets. Mend the file, or add it to `exclude`.
+"""
+
+from collections.abc import Iterator
+
+from spicy_lsp.rules.rule import Checked, Finding, Rule
+
+
+def check(_checked: Checked) -> Iterator[Finding]:
+    """The workspace reports this, as such a file yields no request to check."""
+    return iter(())
+
+
+RULE = Rule("skipped-file", "warning", check, __doc__)

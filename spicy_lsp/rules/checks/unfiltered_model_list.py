@@ -1,0 +1,45 @@
+"""`models.list()` also returns image, video and audio models, which the chat endpoint refuses.
+
+The fix asks for text models only.
+
+```python
+client.models.list()
+```
+
+Use instead:
+
+```python
+client.models.list(extra_query={"modality": "text"})
+```
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+from spicy_lsp.clients.request import Request, add_extra
+from spicy_lsp.resolve.values import Dict
+from spicy_lsp.rules.rule import Checked, Finding, Fix, Rule
+from spicy_lsp.source.draft import Draft
+
+
+def check(checked: Checked) -> Iterator[Finding]:
+    call = checked.request.call
+    queries = [alt.value for alt in call.arguments.alts(None, "extra_query")]
+    may_filter = any(not isinstance(query, Dict) or query.is_open or "modality" in query.entries for query in queries)
+    if (
+        call.endpoint == "models"
+        and not may_filter
+        and not call.arguments.is_open
+        and "modality" not in call.body.entries
+    ):
+        message = "This list includes image, video and audio models, which cannot chat. Ask for `modality=text`."
+        yield Finding(call.anchor, message, partial(_offer, checked.request))
+
+
+def _offer(request: Request) -> Iterator[Fix]:
+    draft = Draft()
+    if add_extra(draft, request.call.arguments, "modality", "text", "extra_query"):
+        yield Fix("List only text models", draft)
+
+
+RULE = Rule("unfiltered-model-list", "information", check, __doc__, "spicyapi")

@@ -1,0 +1,46 @@
+"""A message has a key, role or part that the model refuses, so the request fails with 400.
+
+Messages are checked against the model's own schema: some models take no images, and none takes the `function` role.
+The fixes remove the key, part or message, or move to a model that takes it. Neither is safe.
+
+```python
+image = {"type": "image_url", "image_url": {"url": url}}
+client.chat.completions.create(
+    model="deepseek/v4-pro/chat",
+    messages=[{"role": "user", "content": [image]}],
+    max_tokens=1024,
+)
+```
+
+Use instead:
+
+```python
+image = {"type": "image_url", "image_url": {"url": url}}
+client.chat.completions.create(
+    model="deepseek/v4.1-flash/chat",
+    messages=[{"role": "user", "content": [image]}],
+    max_tokens=1024,
+)
+```
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+from spicy_lsp.rules import fixes
+from spicy_lsp.rules.rule import Checked, Finding, Rule
+
+
+def check(checked: Checked) -> Iterator[Finding]:
+    for verdict in checked.verdicts("content"):
+        assert checked.model
+        advice = (
+            "Use the `tool` role."
+            if verdict.detail == "the role `function`"
+            else "Remove it, or choose a model that does."
+        )
+        message = f"`{checked.model.id}` does not take {verdict.detail}, so the request fails with 400. {advice}"
+        yield checked.finding(verdict, message, partial(fixes.drop_or_switch, checked, verdict))
+
+
+RULE = Rule("unsupported-content", "error", check, __doc__)

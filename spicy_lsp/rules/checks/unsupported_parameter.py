@@ -1,0 +1,57 @@
+"""The model refuses this field, so the request fails with 400 `unsupported_parameter`.
+
+SpicyAPI refuses every unlisted field that would change the reply, such as `seed`, `logprobs` or OpenRouter's
+`provider`. Where the model is not known, only fields that no chat model takes are reported.
+
+The fixes remove the field, or move to the nearest model that takes it. Neither is safe.
+
+```python
+client.chat.completions.create(
+    model="anthropic/claude-sonnet-5/chat",
+    messages=messages,
+    max_tokens=1024,
+    seed=7,
+)
+```
+
+Use instead:
+
+```python
+client.chat.completions.create(
+    model="google/gemini-3.7-flash/chat",
+    messages=messages,
+    max_tokens=1024,
+    seed=7,
+)
+```
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+from spicy_lsp.rules import fixes
+from spicy_lsp.rules.fixes import shown
+from spicy_lsp.rules.rule import Checked, Finding, Rule
+
+
+def check(checked: Checked) -> Iterator[Finding]:
+    for verdict in checked.verdicts("unsupported"):
+        field = verdict.field
+        takers = sum(field.name in model.fields for model in checked.catalog.chat)
+        who = f"`{checked.model.id}` does not take" if checked.model and takers else "No SpicyAPI model takes"
+        what = "`n` above 1" if field.name == "n" else f"`{shown(field.label)}`"
+        if verdict.entry.key is None:
+            what += f", which {checked.request.library.name} adds here"
+        advice = "Remove it, or choose a model that does." if takers else _ADVICE.get(field.name, "Remove it.")
+        message = f"{who} {what}, so the request fails with 400. {advice}"
+        yield checked.finding(verdict, message, partial(fixes.drop_or_switch, checked, verdict))
+
+
+_ADVICE = {
+    "functions": "Use `tools`.",
+    "function_call": "Use `tool_choice`.",
+    "previous_response_id": "Send the earlier turns in `input`.",
+}
+
+
+RULE = Rule("unsupported-parameter", "error", check, __doc__)

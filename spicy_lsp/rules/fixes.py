@@ -1,0 +1,162 @@
+"""Fixes that several rules offer."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from spicy_lsp.catalog import prices
+from spicy_lsp.catalog.models import Model
+from spicy_lsp.clients.request import Request
+from spicy_lsp.gateway import candidates
+from spicy_lsp.gateway.verdicts import Verdict, verdicts
+from spicy_lsp.resolve.occurrences import scope_of
+from spicy_lsp.resolve.values import Alt, Const, Entry, Seq
+from spicy_lsp.rules.rule import Checked, Finding, Fix
+from spicy_lsp.source import rewrite, syntax
+from spicy_lsp.source.draft import Draft
+from spicy_lsp.source.secrets import redacted
+from spicy_lsp.source.source import Origin
+
+_ITEM_HOLDERS = ("argument_list", "dictionary", "list", "tuple")
+
+
+def shown(text: object, most: int = 80) -> str:
+    """Text from the user's code, fit for a one-line message."""
+    plain = "".join(c if c.isprintable() and c != "`" else "?" for c in redacted(str(text)[: most + 1]))
+    return plain if len(plain) <= most else plain[:most] + "…"
+
+
+def written_at(alt: Alt | None) -> Origin | None:
+    """Where a constant can be replaced. One from `.env`, or cut out of a URL, has no such place."""
+    if alt is None or not isinstance(alt.value, Const) or alt.value.variable:
+        return None
+    return alt.value.origin if alt.trail and alt.value.origin in alt.trail else None
+
+
+def use_model(request: Request, model: Model, *, keeps_meaning: bool = False) -> Iterator[Fix]:
+    if place := written_at(request.model):
+        draft = Draft().replace(place, request.library.spell_model(request.call, model.id))
+        yield Fix(f"Use {model.id} ({prices.price_label(model)})", draft, keeps_meaning, place)
+
+
+def use_candidates(checked: Checked) -> Iterator[Fix]:
+    for model in candidates.ranked([checked.request], checked.request.model_id or "", checked.catalog)[:3]:
+        yield from use_model(checked.request, model)
+
+
+def use_model_that_takes(checked: Checked, verdict: Verdict) -> Iterator[Fix]:
+    request = checked.request
+    for model in candidates.ranked([request], request.model_id or "", checked.catalog)[:1] if checked.model else ():
+        if model.schema and not verdicts(request, model, [verdict.field]):
+            yield from use_model(request, model)
+
+
+def remove_entry(draft: Draft, entry: Entry) -> bool:
+    """False for what a library adds by itself, what is passed by position, and a statement whose result is used."""
+    node = entry.holder.node
+    if entry.key is None:
+        is_removable = (
+            syntax.parent_of(node).type in ("list", "tuple") and len(syntax.operands(syntax.parent_of(node))) > 1
+        )
+    elif syntax.parent_of(node).type in _ITEM_HOLDERS:
+        is_removable = node.type in ("pair", "keyword_argument")
+    else:
+        is_chain = syntax.field(node, "right").type == "assignment" and syntax.field(node, "right") != node
+        is_removable = syntax.parent_of(node).type == "expression_statement" and not is_chain
+    if is_removable:
+        draft.remove(entry.holder)
+    return is_removable
+
+
+def removal(entry: Entry, label: str, *, keeps_meaning: bool = False) -> Iterator[Fix]:
+    draft = Draft()
+    if remove_entry(draft, entry):
+        yield Fix(f"Remove `{shown(label)}`", draft, keeps_meaning and not has_effects(entry.holder), entry.holder)
+
+
+def has_effects(origin: Origin) -> bool:
+    """Whether not evaluating something could be noticed, as with `temperature=kwargs.pop("temperature")`."""
+    pending = [origin.node]
+    while pending:
+        node = pending.pop()
+        is_pure_call = syntax.last_name(node) in ("get", "getenv", "float", "int", "min", "max", "round", "setdefault")
+        if node.type in ("named_expression", "await", "yield") or (node.type == "call" and not is_pure_call):
+            return True
+        pending += node.named_children
+    return False
+
+
+def write_nearest(draft: Draft, request: Request, verdict: Verdict) -> Origin | None:
+    """Writes the value that the service would use or accept. Returns what was edited."""
+    alt, entry = verdict.alt, verdict.entry
+    if verdict.nearest is None or verdict.field.is_translated:
+        return None
+    if alt is None:
+        return entry.holder if _write_effort(draft, request, verdict) else None
+    if isinstance(alt.value, Seq) and isinstance(verdict.nearest, int):
+        surplus = alt.value.items[verdict.nearest :]
+        is_plain = all(syntax.parent_of(item.holder.node) == alt.value.origin.node for item in alt.value.items)
+        return alt.value.origin if is_plain and all(remove_entry(draft, item) for item in surplus) else None
+    place = written_at(alt) if isinstance(alt.value, Const) else alt.value.origin if entry.key else None
+    if place:
+        draft.replace(place, verdict.nearest)
+    return place
+
+
+def _write_effort(draft: Draft, request: Request, verdict: Verdict) -> bool:
+    """Turns OpenRouter's `reasoning` object into `reasoning_effort`."""
+    entry = verdict.entry
+    if request.entries("reasoning_effort"):
+        return False
+    if entry.key and entry.holder.node.type in ("pair", "keyword_argument"):
+        is_body_key = syntax.parent_of(entry.holder.node) == request.call.body.origin.node
+        if (
+            not is_body_key
+            and not entry.guard
+            and request.library.add_field(draft, request.call, "reasoning_effort", verdict.nearest)
+        ):
+            return remove_entry(draft, entry)
+    value = entry.holder.node.child_by_field_name("value") or entry.holder.node.child_by_field_name("right")
+    if entry.key is None or value is None:
+        return False
+    draft.edit(rewrite.rename_key(entry.key, "reasoning_effort")).replace(entry.holder.at(value), verdict.nearest)
+    return True
+
+
+def about_model(request: Request, message: str, offer: Callable[[], Iterable[Fix]]) -> Finding:
+    assert request.model
+    return Finding(request.model.value.origin, message, offer, request.model.guard, request.model.trail)
+
+
+def drop_or_switch(checked: Checked, verdict: Verdict) -> Iterator[Fix]:
+    request = checked.request
+    if verdict.outcome == "content":
+        is_role = verdict.detail.startswith("the role")
+        yield from () if is_role else removal(verdict.entry, verdict.detail.split("`")[1])
+    elif checked.model and request.model and verdict.entry.holder == request.model.value.origin:
+        # The field comes from the way that the model is spelled.
+        yield from use_model(request, checked.model)
+    else:
+        yield from removal(verdict.entry, verdict.field.label)
+    yield from use_model_that_takes(checked, verdict)
+
+
+def move_entry(draft: Draft, request: Request, entry: Entry, name: str) -> bool:
+    """Moves a keyword of the call to where its library passes on unknown fields."""
+    node = entry.holder.node
+    if not request.call.arguments.origin.span.covers(entry.holder.span) or entry.guard:
+        return _nest_assignment(draft, entry, name)
+    value = rewrite.Code(syntax.text_of(syntax.field(node, "value")))
+    return request.library.add_field(draft, request.call, name, value) and remove_entry(draft, entry)
+
+
+def _nest_assignment(draft: Draft, entry: Entry, name: str) -> bool:
+    """`kwargs["top_k"] = 5` becomes `kwargs.setdefault("extra_body", {})["top_k"] = 5`; a pair moves in its dict."""
+    node, holder = entry.holder.node, entry.holder
+    target, around = syntax.field(node, "left"), holder.at(syntax.parent_of(node))
+    if node.type == "assignment" and target.type == "subscript":
+        end = syntax.field(target, "value").end_byte
+        draft.edit(rewrite.insert(holder.source, end, f".setdefault({rewrite.literal('extra_body', holder)}, {{}})"))
+        return True
+    if node.type not in ("pair", "keyword_argument") or "extra_body" in syntax.text_of(scope_of(node)):
+        return False
+    draft.add(around, "extra_body", {name: rewrite.Code(syntax.text_of(syntax.field(node, "value")))}).remove(holder)
+    return True

@@ -1,0 +1,84 @@
+"""What a rule is given, and what it gives back."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from spicy_lsp.catalog.models import Catalog
+from spicy_lsp.clients.request import Request
+from spicy_lsp.gateway import verdicts
+from spicy_lsp.gateway.fields import Field, fields_of
+from spicy_lsp.gateway.verdicts import Outcome, Verdict
+from spicy_lsp.resolve.guards import ALWAYS, Guard
+from spicy_lsp.resolve.values import Trail
+from spicy_lsp.source.draft import Draft
+from spicy_lsp.source.source import Origin
+
+Severity = Literal["error", "warning", "information", "hint"]
+SEVERITIES: tuple[Severity, ...] = ("error", "warning", "information", "hint")
+
+
+class Fix(NamedTuple):
+    title: str
+    draft: Draft
+    keeps_meaning: bool = False
+    """For this request. It is safe if that also holds for everything else that the edited text reaches."""
+    shared: Origin | None = None
+    """The edited value, where other code may use it too."""
+    must_be_exclusive: bool = False
+    """Whether the fix is withheld, and not merely unsafe, if other code does."""
+
+
+class Finding(NamedTuple):
+    at: Origin
+    message: str
+    fixes: Callable[[], Iterable[Fix]] = tuple
+    guard: Guard = ALWAYS
+    trail: Trail = ()
+    depends_on_model: bool = False
+    severity: Severity | None = None
+    """In place of the rule's own."""
+
+
+class Checked:
+    """A request, with what the catalog and the gateway say of it."""
+
+    def __init__(self, request: Request, catalog: Catalog, default_max_tokens: int, assumed: bool) -> None:
+        self.request = request
+        self.catalog = catalog
+        self.default_max_tokens = default_max_tokens
+        self.is_assumed = assumed
+        self.listed = catalog.find(request.model_id)
+        self.model = self.listed if self.listed and not self.listed.is_media else None
+
+    @cached_property
+    def fields(self) -> list[Field]:
+        return fields_of(self.request)
+
+    @cached_property
+    def all_verdicts(self) -> list[Verdict]:
+        if self.model:
+            return verdicts.verdicts(self.request, self.model, self.fields)
+        return verdicts.refused_by_all(self.request, self.catalog)
+
+    def verdicts(self, outcome: Outcome) -> list[Verdict]:
+        return [verdict for verdict in self.all_verdicts if verdict.outcome == outcome]
+
+    def finding(self, verdict: Verdict, message: str, fixes: Callable[[], Iterable[Fix]]) -> Finding:
+        name = verdict.field.name
+        varies = self.model is not None and any(name in model.fields for model in self.catalog.chat)
+        return Finding(verdict.at, message, fixes, verdict.guard, verdict.trail, varies or verdict.outcome == "content")
+
+
+class Rule(NamedTuple):
+    code: str
+    severity: Severity
+    check: Callable[[Checked], Iterable[Finding]]
+    documentation: str | None
+    scope: Literal["text", "spicyapi", "any"] = "text"
+    """Which requests it sees: SpicyAPI's that generate text, all of SpicyAPI's, or those of every service."""
+    is_faded: bool = False
+
+    @property
+    def summary(self) -> str:
+        return " ".join((self.documentation or "").partition("\n\n")[0].split())

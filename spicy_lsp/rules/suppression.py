@@ -1,0 +1,58 @@
+"""`# spicy: ignore[code, ...]` and `# spicy: ignore-file[...]`."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from spicy_lsp.source.edits import Edit
+from spicy_lsp.source.source import Source
+
+MARK = b"spicy:"
+_COMMENT = re.compile(rb"spicy:[ \t]*ignore(-file)?(?:[ \t]*\[([\w\-, \t]*)\])?(?![\w\[-])")
+
+
+class Suppression(NamedTuple):
+    start: int
+    end: int
+    is_for_file: bool
+    codes: tuple[str, ...] | None
+    """None silences every rule."""
+
+    def silences(self, code: str) -> bool:
+        return self.codes is None or code in self.codes
+
+
+def suppressions(source: Source) -> list[Suppression]:
+    if "suppressions" not in source.searches:
+        source.searches["suppressions"] = list(_find(source))
+    found: list[Suppression] = source.searches["suppressions"]
+    return found
+
+
+def _find(source: Source) -> Iterator[Suppression]:
+    for found in _COMMENT.finditer(source.text.data):
+        if source.node_at(*found.span()).type == "comment":
+            codes = None if found[2] is None else tuple(found[2].decode().replace(",", " ").split())
+            yield Suppression(*found.span(), bool(found[1]), codes)
+
+
+def on_line(source: Source, offset: int) -> list[Suppression]:
+    text = source.text
+    return [one for one in suppressions(source) if text.line_of(one.start) == text.line_of(offset)]
+
+
+def is_suppressed(code: str, source: Source, offset: int) -> bool:
+    whole_file = (one for one in suppressions(source) if one.is_for_file)
+    return any(one.silences(code) for one in (*whole_file, *on_line(source, offset)))
+
+
+def comment_for(code: str, source: Source, offset: int) -> Edit | None:
+    """None where the line ends inside a string or with a backslash."""
+    for existing in on_line(source, offset):
+        if existing.codes and not existing.is_for_file:
+            return Edit(source.path, existing.end - 1, existing.end - 1, f", {code}")
+    line = source.text.line_of(offset)
+    end = source.text.line_end(line)
+    if source.text.line(line).endswith(b"\\") or source.node_at(end, end + 1).type.startswith(("string", "escape")):
+        return None
+    return Edit(source.path, end, end, f"  # spicy: ignore[{code}]")

@@ -1,0 +1,87 @@
+"""Adds the imports that an edit needs, and removes those that it leaves unused."""
+
+import re
+import sys
+from collections.abc import Collection, Iterator, Mapping
+
+from tree_sitter import Node
+
+from spicy_lsp.source import rewrite, syntax
+from spicy_lsp.source.edits import Edit
+from spicy_lsp.source.source import Origin, Source
+
+
+def add_os(source: Source, needed_at: int) -> list[Edit]:
+    """Places `import os` where isort would, unless it is already there."""
+    statements = [node for node in syntax.operands(source.root) if node.start_byte <= needed_at]
+    if any(node.type == "import_statement" and {"os", "os.path"} & set(_modules(node)) for node in statements):
+        return []
+    body = [node for node in statements if node.type != "future_import_statement" and not _is_preamble(node)]
+    following = next((node for node in body if not _sorts_before_os(node)), body[-1])
+    text = source.text
+    if (index := body.index(following)) > 0:
+        return [rewrite.insert(source, text.line_end(text.line_of(body[index - 1].end_byte)), "\nimport os")]
+    gap = "\n" if _is_standard(following) else "\n\n\n" if following.type.endswith("_definition") else "\n\n"
+    return [rewrite.insert(source, following.start_byte, "import os" + gap)]
+
+
+def _modules(node: Node) -> list[str]:
+    if node.type == "import_from_statement":
+        return [syntax.text_of(syntax.field(node, "module_name"))]
+    return [syntax.text_of(name) for name in syntax.operands(node)] if node.type == "import_statement" else []
+
+
+def _is_standard(node: Node) -> bool:
+    return any(name.split()[0].partition(".")[0] in sys.stdlib_module_names for name in _modules(node))
+
+
+def _sorts_before_os(node: Node) -> bool:
+    return node.type == "import_statement" and _is_standard(node) and _modules(node)[0] < "os"
+
+
+def _is_preamble(node: Node) -> bool:
+    """A docstring, or a notebook's masked magic."""
+    return node.type == "expression_statement" and (node.child(0).type == "string" or node.text == b"_")
+
+
+def tidy(gone: Collection[Origin], beside: Mapping[Origin, str], edits: list[Edit]) -> tuple[list[Edit], set[Origin]]:
+    """Edits to `from … import` lists, and the statements that lose their last name."""
+    written = " ".join(edit.text for edit in edits)
+    words = {(origin.source, word) for origin in gone for word in re.findall(r"\b[^\W\d]\w*", origin.text)}
+    unused = {
+        name
+        for source, word in words
+        for name in _only_import(source, word, gone)
+        if not re.search(rf"\b{word}\b", written)
+    }
+    result = [
+        rewrite.replace(name, rewrite.Code(new if name in unused else f"{name.text}, {new}"))
+        for name, new in beside.items()
+    ]
+    lists: dict[Origin, list[Node]] = {}
+    for name in unused - beside.keys():
+        item = syntax.parent_of(name.node)
+        lists.setdefault(name.at(syntax.parent_of(item)), []).append(item)
+    emptied = {
+        statement
+        for statement, items in lists.items()
+        if len(items) == len(statement.node.children_by_field_name("name"))
+    }
+    for statement in lists.keys() - emptied:
+        result += rewrite.change_items(statement, lists[statement])
+    return result, emptied
+
+
+def _only_import(source: Source, word: str, gone: Collection[Origin]) -> Iterator[Origin]:
+    """The name in an import, if every other mention of it is inside something that goes."""
+    names = (Origin(source, node) for node in source.names(word, 0, len(source.text.data)))
+    imported = []
+    for name in names:
+        if syntax.parent_of(syntax.parent_of(name.node)).type == "import_from_statement":
+            imported.append(name)
+        elif not any(name.at(node) in gone for node in (name.node, *syntax.ancestors(name.node))):
+            return
+    is_exported = source.path.endswith("__init__.py") or b"__all__" in source.text.data
+    for name in imported if not is_exported else ():
+        if syntax.parent_of(name.node) != syntax.field(syntax.parent_of(syntax.parent_of(name.node)), "module_name"):
+            yield name

@@ -1,0 +1,1 @@
+"""Settings, files and cached results: the one API that the server and the command line both call."""

@@ -1,0 +1,135 @@
+"""Checks one call, from its node to its report."""
+
+import logging
+from functools import cached_property
+
+from tree_sitter import Node
+
+from spicy_lsp.catalog import prices
+from spicy_lsp.catalog.models import Catalog
+from spicy_lsp.clients.request import Request
+from spicy_lsp.clients.requests import PACKAGES, requests_at
+from spicy_lsp.clients.services import Policy
+from spicy_lsp.resolve.project import Project
+from spicy_lsp.resolve.resolver import Resolver
+from spicy_lsp.resolve.values import Alt, only_constant
+from spicy_lsp.rules import engine
+from spicy_lsp.rules.checks import can_migrate
+from spicy_lsp.rules.engine import Result
+from spicy_lsp.rules.registry import RULES
+from spicy_lsp.rules.rule import Checked
+from spicy_lsp.rules.suppression import is_suppressed
+from spicy_lsp.source.source import Origin, Source
+from spicy_lsp.workspace.reports import Diagnostic, Hint, Record, SiteReport
+from spicy_lsp.workspace.settings import Settings
+
+_log = logging.getLogger(__name__)
+
+
+class Analysis:
+    """Holds nodes, so it lives only as long as one question about one version of the files."""
+
+    def __init__(self, call: Origin, callee: Node, project: Project, settings: Settings, catalog: Catalog) -> None:
+        self.call = call
+        self.settings = settings
+        self.resolver = Resolver(project, PACKAGES)
+        policy = Policy(settings.hosts, settings.assumes(call.source.path))
+        self.requests: list[Request] = []
+        try:
+            self.requests = requests_at(call.node, callee, self.resolver.frame(call.source), policy)
+        except Exception:
+            _log.exception("A call in %s could not be resolved", call.source.path)
+        self.checked = [
+            Checked(request, catalog, settings.default_max_tokens, policy.assume_spicyapi) for request in self.requests
+        ]
+
+    @cached_property
+    def results(self) -> list[Result]:
+        if not self.checked:
+            return []
+        self.resolver.renew_budget()
+        rules = (rule for code, rule in RULES.items() if self.settings.is_enabled(code))
+        return [
+            result
+            for result in engine.run(rules, self.checked)
+            if not any(
+                is_suppressed(result.rule.code, origin.source, origin.node.start_byte)
+                for origin in (result.finding.at, self.call)
+            )
+        ]
+
+    def report(self) -> SiteReport:
+        report = SiteReport(self.call.span)
+        report.diagnostics = list(dict.fromkeys(map(self._diagnostic, self.results)))
+        report.records = self._records()
+        movable = (one.request.call for one in self.checked if can_migrate.applies(one))
+        report.client = next(((call.client or call.arguments).origin.span for call in movable), None)
+        report.hints = self._hints()
+        reads = self.resolver.reads
+        for origin in (self.call, *(result.finding.at for result in self.results)):
+            reads.setdefault(origin.source, set()).add(origin.node.start_byte)
+        report.reads = {source.path: _units(source, offsets) for source, offsets in reads.items()}
+        report.searches = frozenset(self.resolver.searches)
+        return report
+
+    def _diagnostic(self, result: Result) -> Diagnostic:
+        finding, request, code = result.finding, result.request, result.rule.code
+        related = []
+        if not self.call.span.covers(finding.at.span) and code != "can-migrate":
+            names = (hop for hop in reversed(finding.trail) if hop.node.type in ("identifier", "attribute"))
+            related = [(hop.span, "Passed on here") for hop in names if not self.call.span.covers(hop.span)][:4]
+            related.append((request.call.anchor.span, "Sent by this call"))
+        if finding.depends_on_model and request.model and not self.call.span.covers(request.model.value.origin.span):
+            related.append((request.model.value.origin.span, "The model is chosen here"))
+        severity = self.settings.severity.get(code, result.severity)
+        return Diagnostic(finding.at.span, code, severity, finding.message, tuple(related), (self.call.span,))
+
+    def _records(self) -> list[Record]:
+        groups: dict[str, list[Request]] = {}
+        for request in self.requests:
+            if request.call.protocol:
+                groups.setdefault(request.service, []).append(request)
+        return [
+            Record(
+                service,
+                group[0].call.protocol,
+                tuple(sorted({request.model_id for request in group if request.model_id})),
+                tuple(sorted({name for request in group for name in request.field_names()})),
+            )
+            for service, group in groups.items()
+        ]
+
+    def _hints(self) -> list[Hint]:
+        checked = [one for one in self.checked if one.request.service == "spicyapi" and one.request.call.protocol]
+        model = checked[0].model if len({one.request.model_id for one in checked}) == 1 else None
+        if model is None or checked[0].request.model is None:
+            return []
+        caps = [alt for field in checked[0].fields if field.name == "max_tokens" for alt in field.entry.alts()]
+        hints = [Hint(self._end_of(checked[0].request.model), "price", prices.price_label(model))]
+        constant, body = only_constant(caps), checked[0].request.call.body
+        tokens = constant.value if constant else None if caps or body.is_open else model.default_cap
+        if (
+            isinstance(tokens, int)
+            and tokens <= (model.output_limit or tokens)
+            and (held := prices.hold(model, tokens))
+        ):
+            label = f"holds {held.replace('an estimated ', '~')}" + ("" if caps else " with no cap")
+            hints.append(Hint(self._end_of(caps[0] if caps else None), "hold", label))
+        return hints
+
+    def _end_of(self, alt: Alt | None) -> int:
+        """After the value where the call itself names it; else after the call."""
+        named = (hop for hop in (alt.trail if alt else ()) if self.call.span.covers(hop.span))
+        inner = [hop for hop in named if hop.node.type != "dictionary"]
+        return (inner[0] if inner else self.call).node.end_byte
+
+
+def _units(source: Source, offsets: set[int]) -> list[int]:
+    starts, end = [], -1
+    for offset in sorted(offsets):
+        if offset >= end:
+            start, unit_end = source.unit_at(offset)
+            starts.append(start)
+            # A class is a unit, but so is each method inside it.
+            end = offset if source.text.data.startswith((b"class", b"@"), start) else unit_end
+    return list(dict.fromkeys(starts))

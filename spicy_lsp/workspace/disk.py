@@ -1,0 +1,103 @@
+"""Files as the editor or the disk has them, and a record of what was read, so that changes can be noticed."""
+
+import os
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from weakref import WeakValueDictionary
+
+from cachetools import LRUCache
+
+from spicy_lsp.source import files
+from spicy_lsp.source.source import Source
+from spicy_lsp.workspace.discovery import SUFFIXES
+
+Stamp = tuple[int, int, int] | None
+
+
+def _stamp(path: str) -> Stamp:
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size, stat.S_IFMT(status.st_mode)
+
+
+def _listing(folder: str) -> int:
+    with suppress(OSError), os.scandir(folder) as entries:
+        names = (
+            entry.name for entry in entries if entry.name.endswith(SUFFIXES) or entry.is_dir(follow_symlinks=False)
+        )
+        return hash(frozenset(names) - {"__pycache__"})
+    return 0
+
+
+class Disk:
+    def __init__(self, most_cached_bytes: int) -> None:
+        self.buffers: dict[str, Source] = {}
+        self.stamps: dict[str, Stamp] = {}
+        self.listings: dict[str, int] = {}
+        self._recent: LRUCache[str, Source] = LRUCache(most_cached_bytes, lambda source: len(source.text.data) + 500)
+        # One resolution must see one object for each file, even if the cache lets go of it meanwhile.
+        self._alive: WeakValueDictionary[str, Source] = WeakValueDictionary()
+
+    def stamp(self, path: str) -> Stamp:
+        if path not in self.stamps:
+            self.stamps[path] = _stamp(path)
+        return self.stamps[path]
+
+    def is_file(self, path: str) -> bool:
+        return path in self.buffers or ((found := self.stamp(path)) is not None and found[2] == stat.S_IFREG)
+
+    def is_folder(self, path: str) -> bool:
+        return (found := self.stamp(path)) is not None and found[2] == stat.S_IFDIR
+
+    def read(self, path: str) -> bytes:
+        self.stamp(path)
+        return files.read_bytes(path)
+
+    def source(self, path: str, raw: bytes | None = None) -> Source:
+        """Raises FileError."""
+        source = self.buffers.get(path) or self._recent.get(path) or self._alive.get(path)
+        if source is None:
+            source = self._alive[path] = files.load(path, self.read(path) if raw is None else raw)
+            if self._recent.getsizeof(source) <= self._recent.maxsize:
+                self._recent[path] = source
+        return source
+
+    def watch_folder(self, folder: str) -> bool:
+        """Notices when files come or go in a folder that is being listed."""
+        self.stamp(folder)
+        self.listings[folder] = _listing(folder)
+        return True
+
+    def lists_other_files(self, folder: str) -> bool:
+        """A folder's stamp also changes whenever an editor saves by renaming."""
+        return folder in self.listings and self.listings[folder] != _listing(folder)
+
+    @contextmanager
+    def substituted(self, source: Source) -> Iterator[None]:
+        """Puts another text in place of an open file's, for one question."""
+        original, self.buffers[source.path] = self.buffers[source.path], source
+        try:
+            yield
+        finally:
+            self.buffers[source.path] = original
+
+    def has_changed(self, path: str) -> bool:
+        return self.stamp(path) != _stamp(path)
+
+    def changed(self, paths: Iterable[str]) -> dict[str, bool]:
+        """Which of these differ from when they were read; True for one that was created or deleted."""
+        found = {}
+        for path in [path for path in paths if path in self.stamps]:
+            old, new = self.stamps[path], _stamp(path)
+            if old != new:
+                self.stamps[path] = new
+                self.forget(path)
+                found[path] = old is None or new is None
+        return found
+
+    def forget(self, path: str) -> None:
+        self._recent.pop(path, None)
+        self._alive.pop(path, None)

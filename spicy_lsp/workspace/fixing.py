@@ -1,0 +1,111 @@
+"""Builds the fixes of a diagnostic when they are asked for, and decides which are safe."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from spicy_lsp.resolve import uses
+from spicy_lsp.rules.engine import Result
+from spicy_lsp.rules.rule import Fix
+from spicy_lsp.source import edits as editing
+from spicy_lsp.source import files, syntax
+from spicy_lsp.source.edits import Edit
+from spicy_lsp.source.source import Source
+from spicy_lsp.source.text import Span
+from spicy_lsp.workspace.analysis import Analysis
+from spicy_lsp.workspace.reports import Diagnostic
+from spicy_lsp.workspace.workspace import Workspace
+
+_MOST_PASSES = 12
+
+
+class ReadyFix(NamedTuple):
+    title: str
+    edits: list[Edit]
+    is_safe: bool
+
+
+class Fixer:
+    """For one version of the files."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._analyses: dict[Span, Analysis | None] = {}
+
+    def fixes(self, diagnostic: Diagnostic) -> list[ReadyFix]:
+        """The preferred one first."""
+        results = [] if diagnostic.code == "can-migrate" else list(self._results(diagnostic))
+        offers = [[(fix, fix.draft.edits()) for fix in result.finding.fixes()] for result in results]
+        ready = []
+        for fix, edits in offers[0] if offers else ():
+            if not edits or editing.clashing(edits) or any(map(self._is_in_broken_statement, edits)):
+                continue
+            agreed = all(any(other.keeps_meaning and edits == same for other, same in offer) for offer in offers)
+            is_local = (fix.must_be_exclusive or agreed) and self._reaches_nothing_else(fix, results)
+            if is_local or not fix.must_be_exclusive:
+                ready.append(ReadyFix(fix.title, edits, agreed and is_local))
+        return ready
+
+    def _results(self, diagnostic: Diagnostic) -> Iterable[Result]:
+        for call in dict.fromkeys(diagnostic.calls):
+            if call not in self._analyses:
+                self._analyses[call] = self._workspace.analysis(call)
+            analysis = self._analyses[call]
+            for result in analysis.results if analysis else ():
+                if result.rule.code == diagnostic.code and result.finding.at.span == diagnostic.span:
+                    yield result
+
+    def _is_in_broken_statement(self, edit: Edit) -> bool:
+        source = self._workspace.disk.source(edit.path)
+        if any(edit.start <= broken.end and broken.start <= edit.end for broken in source.broken):
+            return True
+        statement = syntax.statement_of(source.node_at(edit.start, edit.end))
+        return statement.has_error and statement.type not in syntax.BODIES and not statement.child_by_field_name("body")
+
+    @staticmethod
+    def _reaches_nothing_else(fix: Fix, results: list[Result]) -> bool:
+        if not all(result.is_unanimous for result in results):
+            return False
+        call = results[0].request.call
+        resolver = call.site.frame.resolver
+        if fix.must_be_exclusive and call.client and call.client is not call.arguments:
+            trails = (result.request.call.trail for result in results)
+            if uses.other_uses(call.client.origin, trails, resolver):
+                return False
+        if fix.shared is None or call.arguments.origin.span.covers(fix.shared.span):
+            return True
+        others = uses.other_uses(fix.shared, (result.finding.trail for result in results), resolver)
+        return all(map(uses.is_displayed, others))
+
+
+def fix_all(workspace: Workspace, paths: Iterable[str], *, unsafe: bool) -> tuple[dict[str, Source], int]:
+    """Applies preferred fixes within these files, as buffers, until none is left. Returns the files and the count."""
+    allowed = set(paths)
+    changed: dict[str, Source] = {}
+    count = 0
+    for _ in range(_MOST_PASSES):
+        fixer, taken, touched = Fixer(workspace), list[Edit](), set[Span]()
+        # The model comes first: what is right for the other fields depends on it.
+        for diagnostic in sorted(workspace.diagnostics(), key=lambda found: not found.code.endswith("-model")):
+            if diagnostic.span.path not in allowed or not touched.isdisjoint(diagnostic.calls):
+                continue
+            fix = next((fix for fix in fixer.fixes(diagnostic)[:1] if fix.is_safe or unsafe), None)
+            if fix and {edit.path for edit in fix.edits} <= allowed and not editing.clashing([*taken, *fix.edits]):
+                taken += fix.edits
+                touched.update(diagnostic.calls)
+                count += 1
+        if not taken:
+            break
+        for path, edits in editing.by_path(taken).items():
+            changed[path] = files.edited(workspace.disk.source(path), edits)
+            workspace.set_buffer(changed[path])
+    return changed, count
+
+
+def safe_edits(workspace: Workspace, path: str) -> list[Edit]:
+    """Every safe fix of one open file, as edits of its present text, which stays as it is."""
+    before = workspace.disk.buffers[path]
+    changed, _ = fix_all(workspace, [path], unsafe=False)
+    if not changed:
+        return []
+    workspace.set_buffer(before)
+    return list(editing.between(before, changed[path]))

@@ -1,0 +1,82 @@
+"""Which project and which settings does a file belong to?"""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from spicy_lsp.source.files import FileError
+from spicy_lsp.workspace import discovery, settings
+from spicy_lsp.workspace.disk import Disk
+from spicy_lsp.workspace.project import Project
+from spicy_lsp.workspace.settings import Settings, SettingsError
+
+_ROOT_MARKS = (*settings.FILE_NAMES, "setup.py", ".git")
+
+
+class Layout:
+    def __init__(self, disk: Disk, folders: list[str], overrides: Mapping[str, Any]) -> None:
+        self.folders = folders
+        """What the editor has open, or the command line names."""
+        self.overrides = overrides
+        self.errors: dict[str, SettingsError] = {}
+        """Settings files that could not be used, by path. The defaults stand in for them."""
+        self._disk = disk
+        self._settings: dict[str, Settings] = {}
+        self._from_files: dict[str, Settings | None] = {}
+        self._roots: dict[str, str] = {}
+        self._projects: dict[str, Project] = {}
+
+    def clear(self) -> None:
+        for cache in (self.errors, self._settings, self._from_files, self._roots, self._projects):
+            cache.clear()
+
+    def forget(self, path: str) -> None:
+        for project in self._projects.values():
+            project.forget(path)
+
+    def settings(self, path: str) -> Settings:
+        folder = os.path.dirname(path)
+        if folder not in self._settings:
+            found = next(filter(None, map(self._settings_in, discovery.upwards(folder))), None)
+            self._settings[folder] = (found or Settings(self.given_folder(folder) or folder))._replace(**self.overrides)
+        return self._settings[folder]
+
+    def _settings_in(self, folder: str) -> Settings | None:
+        if folder not in self._from_files:
+            paths = (os.path.join(folder, name) for name in settings.FILE_NAMES)
+            self._from_files[folder] = next(filter(None, (self._read(p) for p in paths if self._disk.is_file(p))), None)
+        return self._from_files[folder]
+
+    def _read(self, path: str) -> Settings | None:
+        try:
+            table = settings.table_in(path, self._disk.read(path))
+            return None if table is None else Settings(os.path.dirname(path), **settings.validated(table, path))
+        except (SettingsError, FileError) as error:
+            self.errors[path] = error if isinstance(error, SettingsError) else SettingsError(f"{path}: {error}")
+            return None
+
+    def project(self, path: str) -> Project:
+        folder = os.path.dirname(path)
+        if folder not in self._roots:
+            self._roots[folder] = self._root_of(folder)
+        return self.project_at(self._roots[folder])
+
+    def project_at(self, root: str) -> Project:
+        if root not in self._projects:
+            self._projects[root] = Project(root, self._disk)
+        return self._projects[root]
+
+    def _root_of(self, folder: str) -> str:
+        given = self.given_folder(folder)
+        for parent in discovery.upwards(folder):
+            if any(self._disk.stamp(os.path.join(parent, mark)) for mark in _ROOT_MARKS):
+                is_apart = given is not None and len(given) > len(parent) and discovery.is_ignored(given)
+                return given if given and is_apart else parent
+        outside_packages = (
+            up for up in discovery.upwards(folder) if not self._disk.is_file(os.path.join(up, "__init__.py"))
+        )
+        return min(filter(None, (given, next(outside_packages, folder))), key=len)
+
+    def given_folder(self, folder: str) -> str | None:
+        inside = (given for given in self.folders if os.path.join(folder, "").startswith(os.path.join(given, "")))
+        return max(inside, key=len, default=None)

@@ -1,0 +1,146 @@
+"""One project: its files, the words in them, its `.env` and the versions of its libraries."""
+
+import io
+import os
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cached_property
+from itertools import count, islice
+
+from spicy_lsp.source.files import MOST_SOURCE_BYTES, FileError
+from spicy_lsp.source.source import Source
+from spicy_lsp.source.text import encode
+from spicy_lsp.workspace import discovery
+from spicy_lsp.workspace.disk import Disk
+
+MOST_FILES = 10_000
+_MOST_FOLDERS = 5_000
+_MOST_FILES_WITH_WORD = 60
+_SECRET = re.compile(r"KEY|TOKEN(?!S)|SECRET|PASSW|CREDENTIAL|AUTH", re.IGNORECASE)
+_LOOKS_SECRET = re.compile(r"sk-|AIza|://[^/]*@")
+_LOCK_FILES = (
+    "uv.lock",
+    "poetry.lock",
+    "pdm.lock",
+    "pylock.toml",
+    "Pipfile.lock",
+    "requirements.txt",
+    "pyproject.toml",
+)
+_ONLY_WORDS = bytes(byte if chr(byte).isalnum() or byte == ord("_") or byte > 127 else ord(" ") for byte in range(256))
+
+
+class Project:
+    def __init__(self, root: str, disk: Disk) -> None:
+        self.root = root
+        self._disk = disk
+        self._words: dict[str, bytes] = {}
+        self._with_word: dict[str, list[str]] = {}
+        self._dotenvs: dict[str, Mapping[str, str]] = {}
+        self._versions: dict[str, tuple[int, ...] | None] = {}
+
+    def source(self, path: str) -> Source | None:
+        try:
+            return self._disk.source(path)
+        except FileError:
+            return None
+
+    def exists(self, path: str) -> bool:
+        return self._disk.is_file(path)
+
+    def is_folder(self, path: str) -> bool:
+        return self._disk.is_folder(path)
+
+    @cached_property
+    def paths(self) -> list[str] | None:
+        """None for a tree that is too large to search."""
+        folders = count(1)
+        walk = discovery.walk(
+            self.root, lambda folder: next(folders) <= _MOST_FOLDERS and self._disk.watch_folder(folder)
+        )
+        found = list(islice(walk, MOST_FILES + 1))
+        return found if len(found) <= MOST_FILES and next(folders) <= _MOST_FOLDERS else None
+
+    def sources_with(self, word: str) -> list[Source] | None:
+        if self.paths is None:
+            return None
+        needle = encode(word)
+        if word not in self._with_word:
+            spaced = b" %s " % needle
+            self._with_word[word] = [path for path in self.paths if spaced in self._words_of(path)]
+        buffers = self._disk.buffers
+        saved = [path for path in self._with_word[word] if path not in buffers]
+        if len(saved) > _MOST_FILES_WITH_WORD:
+            return None
+        unsaved = [
+            path for path, source in buffers.items() if path.startswith(self.root) and needle in source.text.data
+        ]
+        return [source for path in sorted(saved + unsaved) if (source := self.source(path))]
+
+    def _words_of(self, path: str) -> bytes:
+        """A file's distinct words: a fifth of its size to keep, and that much quicker to search."""
+        if path not in self._words:
+            data = b""
+            with suppress(FileError):
+                if path.endswith(".ipynb"):
+                    data = self._disk.source(path).text.data
+                elif (stamp := self._disk.stamp(path)) and stamp[1] <= MOST_SOURCE_BYTES:
+                    data = self._disk.read(path)
+            self._words[path] = b" %s " % b" ".join(set(data.translate(_ONLY_WORDS).split()))
+        return self._words[path]
+
+    def forget(self, path: str) -> None:
+        if self._words.pop(path, None) is not None:
+            self._with_word.clear()
+
+    def dotenv(self, near: str) -> Mapping[str, str]:
+        folder = os.path.dirname(near)
+        if folder not in self._dotenvs:
+            inside = (parent for parent in discovery.upwards(folder) if len(parent) >= len(self.root))
+            path = next((path for parent in inside if self.exists(path := os.path.join(parent, ".env"))), None)
+            self._dotenvs[folder] = self._read_dotenv(path) if path else {}
+        return self._dotenvs[folder]
+
+    def _read_dotenv(self, path: str) -> Mapping[str, str]:
+        from dotenv.parser import parse_stream
+
+        # Without interpolation, so that nothing of this process's environment gets in.
+        bindings = parse_stream(io.StringIO(self._text(path)))
+        values = {binding.key: binding.value for binding in bindings if binding.key and binding.value}
+        return {
+            name: value
+            for name, value in values.items()
+            if not (_SECRET.search(name) or _LOOKS_SECRET.search(value) or "${" in value)
+        }
+
+    def package_version(self, name: str) -> tuple[int, ...] | None:
+        if name not in self._versions:
+            found = self._installed(name) or self._locked(name)
+            self._versions[name] = tuple(map(int, found.split("."))) if found else None
+        return self._versions[name]
+
+    def _installed(self, name: str) -> str | None:
+        from glob import escape, glob
+
+        for environment in (".venv", "venv"):
+            if self.is_folder(folder := os.path.join(self.root, environment)):
+                for packages in ("lib/*/site-packages", "Lib/site-packages"):
+                    for path in glob(f"{escape(folder)}/{packages}/{name.replace('-', '_')}-*.dist-info"):
+                        if version := re.search(r"-(\d+(?:\.\d+)*)[^-]*\.dist-info$", path):
+                            return version[1]
+        return None
+
+    def _locked(self, name: str) -> str | None:
+        spelled = name.replace("-", "[-_]")
+        separators = r'"\s+version = "|(?:\[[\w,-]*\])? *== *|": \{[^}]*"version": "=='
+        pinned = rf"(?<![\w-]){spelled}(?:{separators})(\d{{1,9}}(?:\.\d{{1,9}})*)"
+        paths = (os.path.join(self.root, file) for file in _LOCK_FILES)
+        found = (re.search(pinned, self._text(path), re.IGNORECASE) for path in paths if self.exists(path))
+        return next((match[1] for match in found if match), None)
+
+    def _text(self, path: str) -> str:
+        try:
+            return self._disk.read(path).decode("utf-8-sig", "replace")
+        except FileError:
+            return ""

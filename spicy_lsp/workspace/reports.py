@@ -1,0 +1,76 @@
+"""What is kept of a checked call: plain data, which an edit elsewhere only moves."""
+
+from typing import Literal, NamedTuple
+
+from spicy_lsp.resolve.resolver import Finder
+from spicy_lsp.rules.rule import Severity
+from spicy_lsp.source.source import Damage
+from spicy_lsp.source.text import Span
+
+
+class Diagnostic(NamedTuple):
+    span: Span
+    code: str
+    severity: Severity
+    message: str
+    related: tuple[tuple[Span, str], ...] = ()
+    calls: tuple[Span, ...] = ()
+    """The calls that it was found through."""
+
+
+class Hint(NamedTuple):
+    offset: int
+    kind: Literal["price", "hold"]
+    label: str
+
+
+class Record(NamedTuple):
+    """What one call sends to one service."""
+
+    service: str
+    protocol: str | None
+    models: tuple[str, ...]
+    fields: tuple[str, ...]
+
+
+class SiteReport:
+    __slots__ = ("client", "diagnostics", "hints", "reads", "records", "searches", "span")
+
+    def __init__(self, span: Span) -> None:
+        self.span = span
+        self.client: Span | None = None
+        """Where its client is made, if that can move to SpicyAPI."""
+        self.records: list[Record] = []
+        self.diagnostics: list[Diagnostic] = []
+        self.hints: list[Hint] = []
+        self.reads: dict[str, list[int]] = {}
+        """For each file, where the methods and top-level statements that were looked at begin."""
+        self.searches: frozenset[tuple[Finder, str]] = frozenset()
+
+    def read_within(self, path: str, damage: Damage) -> bool:
+        return any(damage.start <= offset <= damage.old_end for offset in self.reads.get(path, ()))
+
+    def move(self, path: str, damage: Damage) -> None:
+        after, shift = damage.old_end, damage.shift
+
+        def moved(span: Span) -> Span:
+            return Span(path, span[1] + shift, span[2] + shift) if span[1] >= after and span[0] == path else span
+
+        self.reads[path] = [offset + shift if offset >= after else offset for offset in self.reads[path]]
+        if self.span.path == path and self.span.start >= after:
+            self.hints = [Hint(offset + shift, kind, label) for offset, kind, label in self.hints]
+        self.span = moved(self.span)
+        self.client = self.client and moved(self.client)
+        self.diagnostics = [
+            Diagnostic(
+                moved(span), code, severity, message, tuple([(moved(s), note) for s, note in related]), (self.span,)
+            )
+            for span, code, severity, message, related, _ in self.diagnostics
+        ]
+
+
+class FileReport:
+    def __init__(self, size: int) -> None:
+        self.sites: list[SiteReport] = []
+        self.unscanned = [(0, size)]
+        self.problem: Diagnostic | None = None

@@ -1,0 +1,207 @@
+"""Keeps the reports of all checked files true while buffers, files, settings and the catalog change."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from tree_sitter import Node
+
+from spicy_lsp.catalog.store import Store
+from spicy_lsp.clients import sites
+from spicy_lsp.rules import suppression
+from spicy_lsp.rules.rule import SEVERITIES
+from spicy_lsp.source import files
+from spicy_lsp.source.files import FileError
+from spicy_lsp.source.source import Damage, Origin, Source
+from spicy_lsp.source.text import Span
+from spicy_lsp.workspace import discovery
+from spicy_lsp.workspace.analysis import Analysis
+from spicy_lsp.workspace.disk import Disk
+from spicy_lsp.workspace.layout import Layout
+from spicy_lsp.workspace.reports import Diagnostic, FileReport, SiteReport
+
+_EVERYTHING = Damage(0, 1 << 62, 0)
+
+
+class Workspace:
+    def __init__(
+        self, store: Store, folders: Iterable[str], overrides: Mapping[str, Any], most_cached_bytes: int = 50_000_000
+    ) -> None:
+        self.store = store
+        self.disk = Disk(most_cached_bytes)
+        self.layout = Layout(self.disk, list(folders), overrides)
+        self.reports: dict[str, FileReport] = {}
+        self.generation = 0
+        """Counts the times that every report was dropped."""
+        self._before_edits: dict[str, Source | None] = {}
+
+    def set_buffer(self, source: Source) -> None:
+        """Unsaved text wins over the disk."""
+        self._before_edits.setdefault(source.path, self.disk.buffers.get(source.path))
+        self.disk.buffers[source.path] = source
+
+    def close_buffer(self, path: str) -> None:
+        self.disk.buffers.pop(path, None)
+        self._before_edits[path] = None
+
+    def reset(self) -> None:
+        """For a change that can affect any result."""
+        self.layout.clear()
+        self.reports.clear()
+        self.disk.listings.clear()
+        self.generation += 1
+
+    def is_listed(self, path: str) -> bool:
+        """Whether a walk of the given folders comes to a file."""
+        return self.layout.given_folder(path) is not None and self.disk.is_file(path) and not discovery.is_skipped(path)
+
+    def notice_disk_changes(self, paths: Iterable[str]) -> bool:
+        changed = self.disk.changed(paths)
+        sources = [
+            path for path, is_new_or_gone in changed.items() if path.endswith(discovery.SUFFIXES) and not is_new_or_gone
+        ]
+        folders = [path for path, is_new_or_gone in changed.items() if self.disk.is_folder(path) and not is_new_or_gone]
+        for path in sources:
+            self.layout.forget(path)
+            if path not in self.disk.buffers:
+                self._before_edits[path] = None
+        if len(sources) + len(folders) < len(changed) or any(map(self.disk.lists_other_files, folders)):
+            self.reset()
+            return True
+        return any(path not in self.disk.buffers for path in sources)
+
+    def check(self, path: str) -> FileReport:
+        self._absorb_edits()
+        report = self.reports.get(path)
+        if report is None:
+            report = self.reports[path] = FileReport(_EVERYTHING.old_end)
+        if report.unscanned:
+            try:
+                self._scan(path, report)
+            except FileError as error:
+                settings = self.layout.settings(path)
+                if settings.is_enabled("skipped-file"):
+                    severity = settings.severity.get("skipped-file", "warning")
+                    report.problem = Diagnostic(Span(path, 0, 0), "skipped-file", severity, f"Not checked: {error}.")
+            report.unscanned = []
+        return report
+
+    def _scan(self, path: str, report: FileReport) -> None:
+        report.problem = None
+        source = self.disk.source(path) if report.sites else self._source_with_calls(path)
+        if source is None:
+            return
+        known = {site.span for site in report.sites}
+        for start, end in report.unscanned:
+            for call, callee in sites.candidates(source, start, min(end, len(source.text.data))):
+                if (origin := Origin(source, call)).span not in known:
+                    known.add(origin.span)
+                    report.sites.append(self._analyse(origin, callee).report())
+        report.sites.sort(key=lambda site: site.span)
+
+    def _source_with_calls(self, path: str) -> Source | None:
+        if self.layout.settings(path).excludes(path):
+            return None
+        buffer = self.disk.buffers.get(path)
+        raw = buffer.text.data if buffer else self.disk.read(path)
+        if not sites.may_hold_calls(raw):
+            return None
+        source = self.disk.source(path, raw)
+        files.check_size(source.text.data)
+        return source
+
+    def _analyse(self, call: Origin, callee: Node) -> Analysis:
+        path = call.source.path
+        return Analysis(call, callee, self.layout.project(path), self.layout.settings(path), self.store.catalog)
+
+    def analysis(self, span: Span) -> Analysis | None:
+        """A fresh look at the call with this range."""
+        source = self.disk.source(span.path)
+        for call, callee in sites.candidates(source, span.start, span.end):
+            if call.byte_range == span[1:]:
+                return self._analyse(Origin(source, call), callee)
+        return None
+
+    def analyses(self, path: str) -> list[Analysis]:
+        """A fresh look at every call in a file. Raises FileError."""
+        source = self._source_with_calls(path)
+        found = sites.candidates(source, 0, len(source.text.data)) if source else []
+        return [self._analyse(Origin(source, call), callee) for call, callee in found if source]
+
+    def all_sites(self) -> list[SiteReport]:
+        """Of every file that has been checked, brought up to date."""
+        self._absorb_edits()
+        for path in [path for path, report in self.reports.items() if report.unscanned]:
+            self.check(path)
+        return [site for report in self.reports.values() for site in report.sites]
+
+    def diagnostics(self, path: str | None = None) -> list[Diagnostic]:
+        """One for each cause, however many calls share it. Those in a file can come from calls in others."""
+        merged: dict[tuple[Span, str], Diagnostic] = {}
+        for site in self.all_sites():
+            for found in site.diagnostics:
+                if path is None or found.span.path == path:
+                    earlier = merged.setdefault(found[:2], found)
+                    merged[found[:2]] = found if earlier is found else _merged(earlier, found)
+        reports = self.reports.values() if path is None else filter(None, [self.reports.get(path)])
+        kept = (
+            found for found in merged.values() if not self.layout.settings(found.span.path).excludes(found.span.path)
+        )
+        return sorted([*kept, *(report.problem for report in reports if report.problem)])
+
+    def models_in_use(self) -> set[str] | None:
+        """The IDs sent to SpicyAPI; None if no call needs the catalog."""
+        records = [record for site in self.all_sites() for record in site.records if record.service == "spicyapi"]
+        return {model for record in records for model in record.models} if records else None
+
+    def _absorb_edits(self) -> None:
+        while self._before_edits:
+            path, old = self._before_edits.popitem()
+            new = self.disk.buffers.get(path)
+            is_comparable = old and new and old.is_parsed and len(new.text.data) <= files.MOST_SOURCE_BYTES
+            damage = _damage(old, new) if old and new and is_comparable else _EVERYTHING
+            self._invalidate(path, damage, new or self.layout.project(path).source(path))
+
+    def _invalidate(self, path: str, damage: Damage, new: Source | None) -> None:
+        end = min(damage.old_end + damage.shift, len(new.text.data) if new else 0)
+        searches = set().union(*(site.searches for report in self.reports.values() for site in report.sites))
+        text = new.text.data[damage.start : end] if new and end <= files.MOST_SOURCE_BYTES else b""
+        hit = {
+            (finder, word)
+            for finder, word in searches
+            if new and word.encode() in text and finder(new, word, damage.start, end)
+        }
+        for report_path, report in self.reports.items():
+            kept = []
+            for site in report.sites:
+                is_stale = site.read_within(path, damage) or not hit.isdisjoint(site.searches)
+                is_stale = is_stale or (damage is _EVERYTHING and path in site.reads)
+                if damage.shift and path in site.reads and (not is_stale or site.span.start > damage.old_end):
+                    site.move(path, damage)
+                if not is_stale:
+                    kept.append(site)
+                elif report_path != path or not damage.start <= site.span.start <= damage.old_end:
+                    report.unscanned.append(site.span[1:])
+            report.sites = kept
+        if own := self.reports.get(path):
+            # The next unit begins where the damage ends, and a site that starts there was dropped too.
+            own.unscanned.append(
+                (damage.start, max(end, new.unit_at(end)[1]) if new and damage is not _EVERYTHING else damage.old_end)
+            )
+
+
+def _damage(old: Source, new: Source) -> Damage:
+    damage = new.damage_since(old)
+    ranges = ((old, damage.start, damage.old_end), (new, damage.start, damage.old_end + damage.shift))
+    before, after = (set(sites.names_defined(*one)) for one in ranges)
+    comments = [source.text.data.count(suppression.MARK, start, end + 200) for source, start, end in ranges]
+    if before != after or any(comments):
+        return _EVERYTHING
+    if "vocabulary" in old.searches:
+        new.searches["vocabulary"] = old.searches["vocabulary"]
+    return damage
+
+
+def _merged(first: Diagnostic, second: Diagnostic) -> Diagnostic:
+    worse = min(first, second, key=lambda found: SEVERITIES.index(found.severity))
+    related = tuple(dict.fromkeys(first.related + second.related))[:20]
+    return worse._replace(related=related, calls=first.calls + second.calls)
