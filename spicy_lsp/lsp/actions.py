@@ -1,7 +1,6 @@
 """Code actions: quick fixes, suppressions, fix-all and migrations."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -12,9 +11,11 @@ from spicy_lsp.lsp.diagnostics import as_json
 from spicy_lsp.lsp.documents import Json
 from spicy_lsp.lsp.edits import workspace_edit
 from spicy_lsp.lsp.state import Server
+from spicy_lsp.migrate.plan import Choices
 from spicy_lsp.rules.suppression import comment_for
 from spicy_lsp.source.text import Span
 from spicy_lsp.workspace.fixing import Fixer, safe_edits
+from spicy_lsp.workspace.migration import Migration
 
 QUICK_FIX, FIX_ALL, MIGRATE = "quickfix", "source.fixAll.spicy-lsp", "refactor.rewrite.spicy-lsp"
 _MOST_FINDINGS = 20
@@ -31,6 +32,7 @@ def code_actions(server: Server, params: types.CodeActionParams) -> list[Json]:
         return not only or any(f"{kind}.".startswith(f"{wanted}.") for wanted in only)
 
     actions = list(_quick_fixes(server, place)) if is_wanted(QUICK_FIX) else []
+    # These read the whole file or project, so their edits wait until one is chosen, if the editor allows.
     later: list[Json] = []
     if is_wanted(MIGRATE) or is_wanted(QUICK_FIX):
         kind = QUICK_FIX if is_wanted(QUICK_FIX) else MIGRATE
@@ -40,11 +42,13 @@ def code_actions(server: Server, params: types.CodeActionParams) -> list[Json]:
         ]
     if is_wanted(FIX_ALL) and (only or actions):
         later.append({"title": "Fix all safe SpicyAPI problems", "kind": FIX_ALL, "data": {}})
-    can_resolve = "edit" in (server.supports("text_document.code_action.resolve_support.properties") or ())
+    can_resolve = "edit" in (server.supports("textDocument.codeAction.resolveSupport.properties") or ())
     for action in later:
         action["data"] |= {"path": place.path, "version": server.documents.edit_count}
-        if can_resolve or _add_edit(server, action, is_chosen=False):
+        if can_resolve:
             actions.append(action)
+        elif edit := _edit_for(server, action["data"], is_chosen=False):
+            actions.append(action | {"edit": edit})
     return actions
 
 
@@ -61,30 +65,31 @@ def _quick_fixes(server: Server, place: Span) -> Iterator[Json]:
         for index, fix in enumerate(fixer.fixes(found)):
             if edit := workspace_edit(server, fix.edits):
                 yield {"title": fix.title, "edit": edit, "isPreferred": index == 0, **common}
-        if found.severity != "hint" and (comment := comment_for(found.code, source, found.span.start)):
+        can_be_ignored = found.severity != "hint" and found.calls
+        if can_be_ignored and (comment := comment_for(found.code, source, found.span.start)):
             suppressions.append(
                 {"title": f"Ignore {found.code} on this line", "edit": workspace_edit(server, [comment]), **common}
             )
     yield from suppressions
 
 
-def resolve(server: Server, action: types.CodeAction) -> Any:
-    if not isinstance(action.data, dict) or "path" not in action.data:
+def resolve(server: Server, action: types.CodeAction) -> types.CodeAction | Json:
+    if not isinstance(action.data, dict) or "path" not in action.data or action.edit:
         return action
     if action.data.get("version") != server.documents.edit_count:
         raise JsonRpcException("The code changed after this action was offered.", types.LSPErrorCodes.ContentModified)
-    resolved = {"title": action.title, "kind": action.kind, "data": action.data}
-    _add_edit(server, resolved, is_chosen=True)
-    return resolved
+    server.look_at_disk()
+    edit = _edit_for(server, action.data, is_chosen=True)
+    return {"title": action.title, "kind": action.kind, "data": action.data} | ({"edit": edit} if edit else {})
 
 
-def _add_edit(server: Server, action: Json, *, is_chosen: bool) -> bool:
-    data = action["data"]
-    if "model" in data:
-        call = Span(*data["call"]) if data["call"] else None
-        edit = migration.edit_for(server, data["path"], call, data["model"], tell=is_chosen)
-    else:
+def _edit_for(server: Server, data: Json, *, is_chosen: bool) -> Json | None:
+    if "model" not in data:
         edits = safe_edits(server.core, data["path"])
-        edit = workspace_edit(server, edits) if edits else None
-    action.update({"edit": edit} if edit else {})
-    return edit is not None
+        return workspace_edit(server, edits) if edits else None
+    call = Span(*data["call"]) if data["call"] else None
+    plan = Migration(server.core, [data["path"]]).plan(Choices(fallback=data["model"]), call)
+    edit = migration.edit_of(server, plan)
+    if is_chosen:
+        migration.explain(server, plan, edit)
+    return edit

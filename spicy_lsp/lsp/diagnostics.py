@@ -3,7 +3,6 @@
 from lsprotocol import types
 
 from spicy_lsp.lsp.documents import Json
-from spicy_lsp.lsp.protocol import can_pull
 from spicy_lsp.lsp.state import Server
 from spicy_lsp.rules.registry import RULES
 from spicy_lsp.rules.rule import SEVERITIES
@@ -34,67 +33,89 @@ def as_json(server: Server, found: Diagnostic) -> tuple[str, Json] | None:
 
 class Diagnostics:
     def __init__(self, server: Server) -> None:
+        self.scanned = -1
+        """The generation of reports in which every unopened file has been checked."""
         self._server = server
-        self._sent: dict[str, list[Json]] = {}
-        """What the editor has for each URI."""
-        self._reported: dict[str, tuple[str, list[Json]]] = {}
-        """The id and items of each unopened file's last workspace report."""
+        self._pushed: dict[str, list[Json]] = {}
+        self._pulled: dict[str, tuple[str, list[Json]]] = {}
+        """The id and items of each URI's last report, until the editor is left with none for it."""
+        self._followed: set[str] = set()
+        """Open documents that the editor pulls for one by one."""
+        self._reports = 0
 
     def _by_uri(self, path: str | None = None) -> dict[str, list[Json]]:
-        server = self._server
-        for open_path in [path] if path else list(server.core.disk.buffers):
+        server, buffers = self._server, self._server.core.disk.buffers
+        for open_path in list(buffers):
             server.core.check(open_path)
         grouped: dict[str, list[Json]] = {}
         for found in server.core.diagnostics(path):
-            is_shown = found.span.path in server.core.disk.buffers or server.switches["workspace-diagnostics"]
+            is_shown = found.span.path in buffers or self.shows_unopened(found.span.path)
             if is_shown and (converted := as_json(server, found)):
                 grouped.setdefault(converted[0], []).append(converted[1])
         return grouped
 
+    def shows_unopened(self, path: str) -> bool:
+        server = self._server
+        return server.switches["workspace-diagnostics"] and server.core.layout.given_folder(path) is not None
+
+    def _is_known(self, uri: str) -> bool:
+        """While the unopened files are being checked again, their old findings stay, and do not flicker."""
+        return uri in self._server.documents.paths or self.scanned == self._server.core.generation
+
     def of_document(self, uri: str, previous: str | None) -> Json:
-        documents, result_id = self._server.documents, str(self._server.revision)
-        if previous == result_id:
-            return {"kind": "unchanged", "resultId": result_id}
-        items = []
+        documents = self._server.documents
         # Cells are pushed, because some clients never pull for them.
-        if uri in documents.paths and not documents.is_cell(uri):
-            items = self._sent[uri] = self._by_uri(documents.paths[uri]).get(uri, [])
-        return {"kind": "full", "resultId": result_id, "items": items}
+        if uri not in documents.paths or documents.is_cell(uri):
+            self._pulled.pop(uri, None)
+            return {"kind": "full", "items": []}
+        self._followed.add(uri)
+        return self._report(uri, self._by_uri(documents.paths[uri]).get(uri, []), previous)
 
     def of_workspace(self, previous: dict[str, str]) -> Json:
-        open_uris = self._server.documents.paths
-        current = {uri: items for uri, items in self._by_uri().items() if uri not in open_uris}
-        reports: list[Json] = []
-        for uri in dict.fromkeys([*current, *self._reported]):
-            items = current.get(uri, [])
-            result_id, before = self._reported.pop(uri, (None, None))
-            if uri in open_uris:
-                self._reported[uri] = "", []
-                continue
-            result_id = result_id if result_id and items == before else f"w{self._server.revision}"
-            self._reported |= {uri: (result_id, items)} if items else {}
-            body = {"kind": "unchanged"} if previous.get(uri) == result_id else {"kind": "full", "items": items}
-            reports.append({"uri": uri, "version": None, "resultId": result_id, **body})
+        documents, current = self._server.documents, self._by_uri()
+        reports = []
+        for uri in dict.fromkeys([*current, *self._pulled]):
+            if uri not in self._followed and not documents.is_cell(uri) and self._is_known(uri):
+                report = self._report(uri, current.get(uri, []), previous.get(uri))
+                reports.append({"uri": uri, "version": documents.versions.get(uri), **report})
+                if uri not in current:
+                    del self._pulled[uri]
         return {"items": reports}
 
-    def publish(self, edited: str | None) -> None:
-        """Brings the editor up to date. It pulls by itself for the document that it has just edited."""
+    def _report(self, uri: str, items: list[Json], previous: str | None) -> Json:
+        result_id, before = self._pulled.get(uri, ("", None))
+        if items != before:
+            self._reports += 1
+            result_id = str(self._reports)
+            self._pulled[uri] = result_id, items
+        body = {"kind": "unchanged"} if previous == result_id else {"kind": "full", "items": items}
+        return {"resultId": result_id, **body}
+
+    def forget(self, uri: str) -> None:
+        """For a document that was closed."""
+        self._followed.discard(uri)
+        if uri in self._pulled and not self._pulled[uri][1]:
+            del self._pulled[uri]
+
+    def publish(self, changes: set[str | None]) -> None:
+        """Brings the editor up to date. One that pulls does so by itself for a document that it has just edited."""
         server, documents = self._server, self._server.documents
-        pulls = can_pull(server.client_capabilities)
-        if pulls and list(documents.paths) == [edited] and self._sent.keys() <= {edited}:
+        pulls = server.protocol.can_pull
+        if pulls and documents.paths.keys() == changes and len(changes) == 1 and not self._pushed:
             return
-        current, is_stale = self._by_uri(), False
-        for uri in dict.fromkeys([*documents.versions, *current, *self._sent]):
-            items, is_open = current.get(uri, []), uri in documents.versions
-            if pulls and not documents.is_cell(uri) and not uri.startswith("vscode-notebook-cell:"):
-                is_stale |= is_open and uri != edited and items != self._sent.get(uri, items)
-            elif items != self._sent.get(uri) or uri == edited:
-                version = {"version": documents.versions[uri]} if is_open else {}
-                server.protocol.tell(
-                    types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, {"uri": uri, "diagnostics": items, **version}
-                )
-                self._sent[uri] = items
-            if not is_open and (pulls or not items):
-                self._sent.pop(uri, None)
-        if is_stale and server.supports("workspace.diagnostics.refresh_support"):
-            server.ask(types.WORKSPACE_DIAGNOSTIC_REFRESH, None)
+        current = self._by_uri()
+        for uri in dict.fromkeys([*documents.versions, *self._pushed, *(() if pulls else current)]):
+            if (pulls and (uri in self._pushed or documents.is_cell(uri))) or (not pulls and self._is_known(uri)):
+                self._push(uri, current.get(uri, []), again=uri in changes)
+        stale = (uri for uri in self._followed if self._pulled[uri][1] != current.get(uri, []))
+        if any(changes != {uri} for uri in stale) and server.supports("workspace.diagnostics.refreshSupport"):
+            server.protocol.ask(types.WORKSPACE_DIAGNOSTIC_REFRESH)
+
+    def _push(self, uri: str, items: list[Json], *, again: bool) -> None:
+        version = self._server.documents.versions.get(uri)
+        if again or items != self._pushed.get(uri):
+            params = {"uri": uri, "diagnostics": items} | ({} if version is None else {"version": version})
+            self._server.protocol.tell(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
+        self._pushed[uri] = items
+        if version is None and not items:
+            del self._pushed[uri]

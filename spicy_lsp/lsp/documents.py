@@ -3,6 +3,9 @@
 import os
 import zlib
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 from lsprotocol import types
@@ -18,14 +21,25 @@ Json = dict[str, Any]
 
 def path_of(uri: str) -> str:
     """A document that is no file, such as an untitled one, gets a path in a folder that does not exist."""
-    path = uris.to_fs_path(uri) if uri.startswith("file:") else None
-    return os.path.abspath(path if path and "\0" not in path else f"/unsaved-{zlib.crc32(encode(uri)):08x}/document.py")
+    path = None
+    with suppress(ValueError):
+        path = uris.to_fs_path(uri)
+    if not path or "\0" in path:
+        path = f"/unsaved-{zlib.crc32(encode(uri)):08x}/document.py"
+    # A drive letter from a Windows client must not be taken for a folder under the working directory.
+    return os.path.abspath(os.path.join(os.sep, path))
+
+
+@lru_cache(maxsize=1024)
+def _uri_of(path: str) -> str:
+    return Path(path).as_uri()
 
 
 class Documents:
     def __init__(self, workspace: Workspace, units: Units) -> None:
         self.versions: dict[str, int] = {}
         self.edit_count = 0
+        """Changes whenever an offset into an open document may have lost its meaning."""
         self.paths: dict[str, str] = {}
         """Of each open document and cell."""
         self._workspace = workspace
@@ -68,6 +82,7 @@ class Documents:
             self._forget(cell)
         path = self._forget(uri)
         if path is not None:
+            self.edit_count += 1
             self._uris.pop(path, None)
             self._workspace.close_buffer(path)
         return path
@@ -128,15 +143,12 @@ class Documents:
         start, end = self.locate(uri, where.start), self.locate(uri, where.end)
         return Span(start[0].path, start[1], end[1]) if start and end else None
 
-    def uri_of(self, path: str) -> str:
-        return self._uris.get(path) or uris.from_fs_path(path) or path
-
     def location(self, span: Span) -> tuple[str, Json] | None:
         """The URI and range; None in a notebook that is not open, whose cells have no URI."""
         path, start, end = span
         source = self._workspace.disk.buffers.get(path) or self._workspace.layout.project(path).source(path)
         text, first_line = source.text if source else Text(b""), 0
-        uri: str | int = self.uri_of(path)
+        uri: str | int = self._uris.get(path) or _uri_of(path)
         if source and source.cells:
             cell = cells.cell_at(source.cells, start)
             uri, first_line = cell.key, text.line_of(cell.start)

@@ -10,20 +10,24 @@ from spicy_lsp.source.text import Span
 
 
 def workspace_edit(server: Server, edits: Iterable[Edit], review: tuple[str, str] | None = None) -> Json | None:
-    """Versioned, so that the editor refuses it once it is stale. None if it reaches a notebook that is not open.
+    """Versioned, so that the editor refuses it once it is stale.
 
+    None if it reaches a notebook that is not open, or a file that has changed on the disk, which has no version.
     `review` is the label and description under which an editor that can preview edits does so.
     """
-    is_annotated = (
-        review is not None and server.supports("workspace.workspace_edit.change_annotation_support") is not None
-    )
+    disk, files = server.core.disk, by_path(edits)
+    if any(path not in disk.buffers and disk.has_changed(path) for path in files):
+        return None
+    is_versioned = server.supports("workspace.workspaceEdit.documentChanges")
+    can_annotate = server.supports("workspace.workspaceEdit.changeAnnotationSupport") is not None
+    is_annotated = review and is_versioned and can_annotate
     changes: dict[str, list[Json]] = {}
-    for edit in (edit for own in by_path(edits).values() for edit in rewrite.merged(own)):
+    for edit in (edit for own in files.values() for edit in rewrite.merged(own)):
         if (location := server.documents.location(Span(*edit[:3]))) is None:
             return None
         annotation = {"annotationId": "migration"} if is_annotated else {}
         changes.setdefault(location[0], []).append({"range": location[1], "newText": edit.text, **annotation})
-    if not server.supports("workspace.workspace_edit.document_changes"):
+    if not is_versioned:
         return {"changes": changes}
     versions = server.documents.versions
     result: Json = {

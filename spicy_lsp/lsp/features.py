@@ -1,7 +1,6 @@
 """The handlers, each a few lines over the workspace."""
 
 import gc
-from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
@@ -11,7 +10,7 @@ from spicy_lsp.catalog import describe
 from spicy_lsp.lsp import actions, migration
 from spicy_lsp.lsp.background import Background
 from spicy_lsp.lsp.documents import Json, path_of
-from spicy_lsp.lsp.state import SECTION, Server
+from spicy_lsp.lsp.state import SECTION, SWITCHES, Server
 from spicy_lsp.source.text import Span
 from spicy_lsp.workspace import settings
 
@@ -31,37 +30,42 @@ def register(server: Server, background: Background) -> None:
 
 
 def _register_lifecycle(server: Server, background: Background) -> None:
+    keeps_settings = False
+
     def configure(given: object) -> None:
-        server.configure(given)
-        background.note_change()
+        # An editor that only gave initialization options answers with nothing, which must not wipe them.
+        nonlocal keeps_settings
+        keeps_settings |= bool(given)
+        if keeps_settings:
+            server.configure(given)
 
     def pull_configuration() -> None:
         if server.supports("workspace.configuration"):
-            params = types.ConfigurationParams([types.ConfigurationItem(section=SECTION)])
-            server.ask(
-                types.WORKSPACE_CONFIGURATION, params, lambda found: configure(found[0]) if found and found[0] else None
+            params = {"items": [{"section": SECTION}]}
+            server.protocol.ask(
+                types.WORKSPACE_CONFIGURATION, params, lambda found: configure(found[0]) if found else None
             )
 
     @server.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
         server.start(params)
-        configure(params.initialization_options)
+        server.configure(params.initialization_options)
         gc.freeze()
         gc.enable()
 
     @server.feature(types.INITIALIZED)
-    def initialized(_: object) -> None:
+    def initialized(_: Json | None) -> None:
         pull_configuration()
-        if server.supports("workspace.did_change_watched_files.dynamic_registration"):
+        if server.supports("workspace.didChangeWatchedFiles.dynamicRegistration"):
             globs = ("*.py", ".env", *settings.FILE_NAMES)
             options = {"watchers": [{"globPattern": f"**/{glob}"} for glob in globs]}
-            watch = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
-            server.ask(types.CLIENT_REGISTER_CAPABILITY, types.RegistrationParams([watch]))
+            watch = {"id": "files", "method": types.WORKSPACE_DID_CHANGE_WATCHED_FILES, "registerOptions": options}
+            server.protocol.ask(types.CLIENT_REGISTER_CAPABILITY, {"registrations": [watch]})
 
     @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
     def did_change_configuration(params: types.DidChangeConfigurationParams) -> None:
         given = params.settings
-        if isinstance(given, dict) and (SECTION in given or not given.keys().isdisjoint(settings.NAMES)):
+        if isinstance(given, dict) and not given.keys().isdisjoint((SECTION, *SWITCHES, *settings.NAMES)):
             configure(given)
         else:
             pull_configuration()
@@ -71,28 +75,26 @@ def _register_lifecycle(server: Server, background: Background) -> None:
         layout, removed = server.core.layout, {path_of(folder.uri) for folder in params.event.removed}
         layout.folders = [folder for folder in layout.folders if folder not in removed]
         layout.folders += [path_of(folder.uri) for folder in params.event.added]
-        server.core.reset()
-        background.note_change()
+        server.reset()
 
     @server.feature(types.WORKSPACE_EXECUTE_COMMAND, types.ExecuteCommandOptions([_REFRESH, _MIGRATE]))
     def execute_command(params: types.ExecuteCommandParams) -> None:
-        options = next((given for given in params.arguments or () if isinstance(given, dict)), {})
         if params.command == _MIGRATE:
-            migration.migrate_workspace(server, options, params.work_done_token)
-        elif params.command != _REFRESH:
-            raise JsonRpcInvalidParams("No such command")
-        elif server.core.store.offline:
-            server.show("The catalog is not refreshed, because SPICY_LSP_OFFLINE is set.")
+            options = next((given for given in params.arguments or () if isinstance(given, dict)), {})
+            choices = migration.choices_in(options, server.core.store.catalog)
+            migration.migrate_workspace(server, choices, params.work_done_token)
+        elif params.command == _REFRESH:
+            background.catalog.refresh(force=True)
         else:
-            background.refresh_catalog(force=True)
+            raise JsonRpcInvalidParams("No such command")
 
     @server.feature("spicy-lsp/status")
-    def status(_: object) -> Json:
+    def status(_: Json | None) -> Json:
         return server.status()
 
     @server.feature("spicy-lsp/models")
-    def models(_: object) -> list[Json]:
-        background.refresh_catalog()
+    def models(_: Json | None) -> list[Json]:
+        background.catalog.refresh()
         catalog = server.core.store.catalog
         return [describe.record(model, catalog) for model in catalog.chat]
 
@@ -100,21 +102,25 @@ def _register_lifecycle(server: Server, background: Background) -> None:
 def _register_synchronisation(server: Server, background: Background) -> None:
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def did_open(params: types.DidOpenTextDocumentParams) -> None:
-        background.poll(only_if_cheap=True)
+        background.glance_at_disk()
         server.documents.open(params.text_document)
-        background.note_change(params.text_document.uri)
+        server.note_change(params.text_document.uri)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def did_change(params: types.DidChangeTextDocumentParams) -> None:
-        background.poll(only_if_cheap=True)
+        background.glance_at_disk()
         server.documents.change(params.text_document, params.content_changes)
-        background.note_change(params.text_document.uri)
+        server.note_change(params.text_document.uri)
 
     def close(uri: str) -> None:
+        background.diagnostics.forget(uri)
         if path := server.documents.close(uri):
-            if not (server.switches["workspace-diagnostics"] and path.endswith(".py") and server.core.is_listed(path)):
+            if not (
+                path.endswith(".py") and background.diagnostics.shows_unopened(path) and server.core.is_listed(path)
+            ):
                 server.core.reports.pop(path, None)
-            background.note_change()
+            server.look_at_disk()
+            server.note_change()
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def did_close(params: types.DidCloseTextDocumentParams) -> None:
@@ -123,19 +129,19 @@ def _register_synchronisation(server: Server, background: Background) -> None:
     @server.feature(types.NOTEBOOK_DOCUMENT_DID_OPEN)
     def did_open_notebook(params: types.DidOpenNotebookDocumentParams) -> None:
         server.documents.open_notebook(params)
-        background.note_change()
+        server.note_change()
 
     @server.feature(types.NOTEBOOK_DOCUMENT_DID_CHANGE)
     def did_change_notebook(params: types.DidChangeNotebookDocumentParams) -> None:
         server.documents.change_notebook(params)
-        background.note_change(params.notebook_document.uri)
+        server.note_change(params.notebook_document.uri)
 
     @server.feature(types.NOTEBOOK_DOCUMENT_DID_CLOSE)
     def did_close_notebook(params: types.DidCloseNotebookDocumentParams) -> None:
         close(params.notebook_document.uri)
 
     for method in (types.TEXT_DOCUMENT_DID_SAVE, types.WORKSPACE_DID_CHANGE_WATCHED_FILES):
-        server.feature(method)(lambda _: background.poll())
+        server.feature(method)(lambda _: server.look_at_disk())
 
 
 def _register_diagnostics(server: Server, background: Background) -> None:
@@ -143,7 +149,7 @@ def _register_diagnostics(server: Server, background: Background) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_DIAGNOSTIC, options)
     def of_document(params: types.DocumentDiagnosticParams) -> Json:
-        background.poll(only_if_cheap=True)
+        background.glance_at_disk()
         return background.diagnostics.of_document(params.text_document.uri, params.previous_result_id)
 
     @server.feature(types.WORKSPACE_DIAGNOSTIC)
@@ -201,5 +207,5 @@ def _register_assistance(server: Server) -> None:
         return actions.code_actions(server, params)
 
     @server.feature(types.CODE_ACTION_RESOLVE)
-    def on_resolve(action: types.CodeAction) -> Any:
+    def on_resolve(action: types.CodeAction) -> types.CodeAction | Json:
         return actions.resolve(server, action)

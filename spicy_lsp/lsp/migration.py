@@ -4,83 +4,105 @@ import os
 from typing import Any
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
 
 from spicy_lsp.catalog import prices
-from spicy_lsp.catalog.models import Model
+from spicy_lsp.catalog.models import Catalog, Model
 from spicy_lsp.lsp.documents import Json
 from spicy_lsp.lsp.edits import workspace_edit
 from spicy_lsp.lsp.progress import Progress
 from spicy_lsp.lsp.state import Server, plain
 from spicy_lsp.migrate.plan import Choices, Note, Plan
 from spicy_lsp.rules.fixes import shown
-from spicy_lsp.source.text import Span
 from spicy_lsp.workspace import discovery
 from spicy_lsp.workspace.migration import Migration
 
 _LABEL = "Migrate to SpicyAPI"
+_MOST_NOTES = 3
 
 
-def edit_for(server: Server, path: str, call: Span | None, model: str | None, *, tell: bool) -> Json | None:
-    server.core.notice_disk_changes(server.core.disk.stamps)
-    return _edit(server, Migration(server.core, [path]).plan(Choices(fallback=model), call), tell=tell)
+def choices_in(options: Json, catalog: Catalog) -> Choices:
+    """From the command's argument."""
+    mapped, model, dropped = options.get("map") or {}, options.get("model") or None, options.get("drop") or []
+    if not isinstance(mapped, dict) or not isinstance(dropped, list) or not all(isinstance(f, str) for f in dropped):
+        raise JsonRpcInvalidParams("`map` must be a table of model IDs, and `drop` a list of fields")
+    for new in [*mapped.values(), *filter(None, [model])]:
+        if not isinstance(new, str) or catalog.find(new) not in catalog.chat:
+            raise JsonRpcInvalidParams(f"`{shown(new)}` is not a SpicyAPI chat model")
+    return Choices(mapped, model, frozenset(dropped))
 
 
-def migrate_workspace(server: Server, options: Json, token: int | str | None) -> None:
+def migrate_workspace(server: Server, choices: Choices, token: int | str | None) -> None:
     """Asks for each model that has no twin, and then applies the edit."""
-    server.core.notice_disk_changes(server.core.disk.stamps)
-    progress = Progress(server, _LABEL, token)
-    try:
-        paths = [path for folder in server.core.layout.folders for path in discovery.walk(folder)]
-        migration = Migration(server.core, [*paths, *server.core.disk.buffers], progress)
-    finally:
-        progress.end()
-    choices = Choices(dict(options.get("map") or {}), options.get("model"), frozenset(options.get("drop") or ()))
-    plan = migration.plan(choices)
+    plan = _plan_workspace(server, choices, token)
     questions = {old: models for move in plan.left for old, models in move.candidates.items() if models}
-    if questions and not options.get("asked"):
-        _ask(server, list(questions.items()), options | {"asked": True})
-    elif edit := _edit(server, plan, tell=True):
-        server.ask(types.WORKSPACE_APPLY_EDIT, {"label": _LABEL, "edit": edit})
+    if questions:
+        _ask(server, list(questions.items()), choices)
+    else:
+        _apply(server, plan)
 
 
-def _ask(server: Server, questions: list[tuple[str, list[Model]]], options: Json) -> None:
-    if not questions:
-        # The files may have changed while the user chose, so the plan is made afresh.
-        return migrate_workspace(server, options, None)
+def _plan_workspace(server: Server, choices: Choices, token: int | str | None) -> Plan:
+    server.look_at_disk()
+    with Progress(server, _LABEL, token) as progress:
+        paths = [path for folder in server.core.layout.folders for path in discovery.walk(folder)]
+        return Migration(server.core, paths or server.core.disk.buffers, progress).plan(choices)
+
+
+def _ask(server: Server, questions: list[tuple[str, list[Model]]], choices: Choices) -> None:
     (old, models), *rest = questions
     titles = {f"{model.id} ({prices.price_label(model)})": model.id for model in models}
 
     def answered(choice: Any) -> None:
         chosen = titles.get(choice.get("title", "")) if isinstance(choice, dict) else None
-        _ask(server, rest, options | {"map": {**(options.get("map") or {}), **({old: chosen} if chosen else {})}})
+        so_far = choices._replace(models={**choices.models, old: chosen}) if chosen else choices
+        if rest:
+            _ask(server, rest, so_far)
+        else:
+            # The files may have changed while the user chose, so the plan is made afresh.
+            _apply(server, _plan_workspace(server, so_far, None))
 
     question = plain(f"Which SpicyAPI model should replace {shown(old)}?")
-    params = types.ShowMessageRequestParams(
-        types.MessageType.Info, question, list(map(types.MessageActionItem, titles))
-    )
-    return server.ask(types.WINDOW_SHOW_MESSAGE_REQUEST, params, answered)
+    params = {"type": types.MessageType.Info, "message": question, "actions": [{"title": title} for title in titles]}
+    server.protocol.ask(types.WINDOW_SHOW_MESSAGE_REQUEST, params, answered)
 
 
-def _edit(server: Server, plan: Plan, *, tell: bool) -> Json | None:
-    models = {old: new for move in plan.moved for old, new in move.models.items()}
-    summary = "; ".join(f"{shown(old)} → {new.id} ({prices.price_label(new)})" for old, new in models.items())
-    edit = workspace_edit(server, plan.edits, (_LABEL, summary)) if plan.edits else None
-    if not tell:
-        return edit
+def _apply(server: Server, plan: Plan) -> None:
+    def applied(result: Any) -> None:
+        if isinstance(result, dict) and not result.get("applied") and result.get("failureReason"):
+            server.show(f"The editor did not apply the migration: {shown(result['failureReason'], 200)}")
+
+    if edit := edit_of(server, plan):
+        server.protocol.ask(types.WORKSPACE_APPLY_EDIT, {"label": _LABEL, "edit": edit}, applied)
+    explain(server, plan, edit)
+
+
+def edit_of(server: Server, plan: Plan) -> Json | None:
+    return workspace_edit(server, plan.edits, (_LABEL, _summary(plan))) if plan.edits else None
+
+
+def explain(server: Server, plan: Plan, edit: Json | None) -> None:
+    """Everything goes into the log, and what the user must act on into a message."""
     changes = [_line(note) for move in plan.moved for note in move.changes]
     left = [f"Not moved: {_line(note)}" for move in plan.left for note in move.blockers]
     left += [f"To do: {_line(note)}" for move in plan.moved for note in move.to_do]
+    server.log(f"{_LABEL}: {_summary(plan) or 'no model changes'}", *changes, *left)
     left += [line for line in changes if "paid model" in line]
-    server.window_log_message(
-        types.LogMessageParams(types.MessageType.Info, "\n".join([_LABEL, summary, *changes, *left]))
-    )
     if plan.edits and edit is None:
-        server.show("The migration also changes a notebook. Open it first, or run `spicy-lsp migrate`.")
+        server.show(
+            "Nothing was changed: the migration reaches a notebook that is not open, or a file that has just changed. "
+            "Open it and try again, or run `spicy-lsp migrate`."
+        )
     elif left:
-        server.show(" ".join(left[:3]) + (f" The log lists {len(left) - 3} more." if len(left) > 3 else ""))
+        more = f" The log lists {len(left) - _MOST_NOTES} more." if len(left) > _MOST_NOTES else ""
+        server.show(" ".join(left[:_MOST_NOTES]) + more)
     elif edit is None:
         server.show("Nothing to migrate.", types.MessageType.Info)
-    return edit
+
+
+def _summary(plan: Plan) -> str:
+    models = {old: new for move in plan.moved for old, new in move.models.items()}
+    return "; ".join(f"{shown(old)} → {new.id} ({prices.price_label(new)})" for old, new in models.items())
 
 
 def _line(note: Note) -> str:

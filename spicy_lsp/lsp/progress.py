@@ -1,6 +1,7 @@
 """A progress bar in the editor."""
 
 import uuid
+from typing import Self
 
 from lsprotocol import types
 
@@ -12,17 +13,20 @@ class Progress:
         self._server = server
         self._token = token
         self._percentage = -1
-        if token is None and server.supports("window.work_done_progress"):
+        if token is None and server.supports("window.workDoneProgress"):
             self._token = str(uuid.uuid4())
-            server.ask(types.WINDOW_WORK_DONE_PROGRESS_CREATE, types.WorkDoneProgressCreateParams(self._token))
+            server.protocol.ask(types.WINDOW_WORK_DONE_PROGRESS_CREATE, {"token": self._token})
         self._send(kind="begin", title=title, percentage=0)
+
+    def __enter__(self) -> Self:
+        return self
 
     def __call__(self, done: int, total: int) -> None:
         if (percentage := 100 * done // total) // 5 > self._percentage // 5:
             self._percentage = percentage
             self._send(kind="report", message=f"{done} of {total} files", percentage=percentage)
 
-    def end(self) -> None:
+    def __exit__(self, *_: object) -> None:
         self._send(kind="end")
 
     def _send(self, **value: object) -> None:

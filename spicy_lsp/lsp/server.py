@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import sys
 from collections import deque
 from contextlib import suppress
@@ -13,13 +14,22 @@ from pygls.io_ import StdoutWriter
 from spicy_lsp.lsp import features, transport
 from spicy_lsp.lsp.background import Background
 from spicy_lsp.lsp.state import Event, Server
+from spicy_lsp.source.secrets import redacted
 
 _log = logging.getLogger(__name__)
 _CANCEL = b'"$/cancelRequest"'
+_IDLE_SECONDS = 1.0
+
+
+class _WithoutKeys(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return redacted(super().format(record))
 
 
 def serve() -> int:
-    logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(message)s")
+    handler = logging.StreamHandler()
+    handler.setFormatter(_WithoutKeys("%(levelname)s %(message)s"))
+    logging.basicConfig(level=logging.WARNING, handlers=[handler])
     # pygls logs whole messages, source code included.
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
     server = Server()
@@ -30,9 +40,15 @@ def serve() -> int:
     sys.stdout = sys.stderr
     transport.listen(sys.stdin.buffer, server.events.put)
     waiting: deque[Event] = deque()
+    editor_was_seen = False
     while True:
         try:
             if not waiting and server.events.empty():
+                # An editor in another container is never seen, and must not be taken for dead.
+                if _is_alive(server.process_id):
+                    editor_was_seen = True
+                elif editor_was_seen:
+                    return 1
                 with suppress(Empty):
                     waiting.append(server.events.get(timeout=_idle(server, background)))
             while not server.events.empty():
@@ -47,16 +63,25 @@ def serve() -> int:
             _log.exception("A message could not be handled")
 
 
-def _idle(server: Server, background: Background) -> float | None:
-    if not server.protocol.is_running:
-        return None
+def _is_alive(process: int | None) -> bool:
+    """On Windows, `os.kill` would end the process; there, the end of the input is the only sign."""
+    if process is None or process <= 0 or sys.platform == "win32":
+        return False
     try:
-        return background.work()
+        os.kill(process, 0)
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return True
+
+
+def _idle(server: Server, background: Background) -> float:
+    try:
+        return background.work() if server.protocol.is_running else _IDLE_SECONDS
     except BrokenPipeError:
         raise
     except Exception:
         _log.exception("Background work failed")
-        return 1
+        return _IDLE_SECONDS
 
 
 def _handle(server: Server, waiting: deque[Event]) -> bool:
@@ -79,7 +104,7 @@ def _is_cancelled(message: object, waiting: deque[Event]) -> bool:
         return False
     for event in waiting:
         if isinstance(event, bytes) and _CANCEL in event:
-            with suppress(ValueError, KeyError, TypeError):
+            with suppress(ValueError, KeyError, TypeError, RecursionError):
                 later = json.loads(event)
                 if later["method"] == types.CANCEL_REQUEST and later["params"]["id"] == message["id"]:
                     return True

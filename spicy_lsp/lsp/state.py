@@ -1,6 +1,7 @@
 """What the server knows of its editor, and the little that it says unasked."""
 
 import logging
+import time
 from collections.abc import Callable
 from queue import SimpleQueue
 from typing import Any, cast
@@ -12,12 +13,13 @@ from spicy_lsp import __version__
 from spicy_lsp.catalog.store import Store
 from spicy_lsp.lsp.documents import Documents, Json, path_of
 from spicy_lsp.lsp.protocol import Protocol
+from spicy_lsp.source.secrets import printable, redacted
 from spicy_lsp.source.text import Units
 from spicy_lsp.workspace import settings
 from spicy_lsp.workspace.workspace import Workspace
 
 SECTION = "spicy-lsp"
-_SWITCHES = ("price-hints", "hold-hints", "workspace-diagnostics")
+SWITCHES = ("price-hints", "hold-hints", "workspace-diagnostics")
 # Parse trees are some thirty times the size of their source.
 _MOST_CACHED_BYTES = 600_000
 _log = logging.getLogger(__name__)
@@ -35,9 +37,10 @@ class Server(LanguageServer):
         self.events: SimpleQueue[Event] = SimpleQueue()
         self.core = Workspace(Store(), [], {}, _MOST_CACHED_BYTES)
         self.documents = Documents(self.core, "utf-16")
-        self.switches = dict.fromkeys(_SWITCHES, True)
-        self.revision = 0
-        """Counts everything that can change a diagnostic."""
+        self.switches = dict.fromkeys(SWITCHES, True)
+        self.changes: set[str | None] = set()
+        """What has happened since diagnostics were published: each edited document, and None for anything else."""
+        self.changed_at = 0.0
         self._said: set[str] = set()
 
     def start(self, params: types.InitializeParams) -> None:
@@ -47,60 +50,64 @@ class Server(LanguageServer):
         self.core.layout.folders = [path_of(uri) for uri in folders if uri]
 
     def supports(self, dotted: str) -> Any:
-        """A client capability, or None."""
-        found: object = self.client_capabilities
-        for name in dotted.split("."):
-            found = getattr(found, name, None)
-        return found
+        return self.protocol.capability(dotted)
+
+    def note_change(self, edited: str | None = None) -> None:
+        self.changes.add(edited)
+        self.changed_at = time.monotonic()
+
+    def look_at_disk(self) -> None:
+        if self.core.notice_disk_changes(self.core.disk.stamps):
+            self.note_change()
+
+    def reset(self) -> None:
+        self.core.reset()
+        self.note_change()
 
     def configure(self, given: object) -> None:
         for wrapper in ("settings", SECTION):
             given = given.get(wrapper, given) if isinstance(given, dict) else given
         values = {name: value for name, value in given.items() if value is not None} if isinstance(given, dict) else {}
-        self.switches = {name: values.pop(name, True) is not False for name in _SWITCHES}
-        overrides = {}
+        switches = {name: values.pop(name, True) is not False for name in SWITCHES}
+        overrides: dict[str, Any] = {}
         for name, value in values.items():
             try:
-                # Lua has one empty value for both lists and tables.
+                # An empty value is an editor's way of saying "not set", and must not hide the project's own.
                 overrides |= settings.validated({name: value}, "Editor settings") if value not in ([], {}) else {}
             except settings.SettingsError as error:
                 self.say_once(str(error))
-        self.core.layout.overrides = overrides
-        self.core.reset()
-        self.revision += 1
-
-    def ask(self, method: str, params: object, then: Callable[[Any], None] = lambda _: None) -> None:
-        self.protocol.ask(method, params, then)
+        if (switches, overrides) != (self.switches, self.core.layout.overrides):
+            self.switches, self.core.layout.overrides = switches, overrides
+            self.reset()
 
     def show(self, message: str, level: types.MessageType = types.MessageType.Warning) -> None:
-        self.window_show_message(types.ShowMessageParams(level, plain(message)))
+        self.protocol.tell(types.WINDOW_SHOW_MESSAGE, {"type": level, "message": plain(message)})
+
+    def log(self, *lines: str, level: types.MessageType = types.MessageType.Info) -> None:
+        self.protocol.tell(types.WINDOW_LOG_MESSAGE, {"type": level, "message": "\n".join(map(plain, lines))})
 
     def say_once(self, message: str, *, quietly: bool = False) -> None:
         if message not in self._said:
             self._said.add(message)
-            if quietly:
-                self.window_log_message(types.LogMessageParams(types.MessageType.Warning, message))
-            else:
-                self.show(message)
+            (self.log if quietly else self.show)(message, level=types.MessageType.Warning)
 
     def status(self) -> Json:
         catalog, store = self.core.store.catalog, self.core.store
-        problem = store.problem._asdict() if store.problem else {}
         return {
             "source": catalog.source,
             "date": catalog.date,
             "fetched": catalog.fetched,
             "models": len(catalog.chat),
             "offline": store.offline,
-            "problem": problem.get("message"),
-            "keyRejected": problem.get("key_rejected", False),
+            "problem": store.problem and store.problem.message,
+            "keyRejected": bool(store.problem and store.problem.key_rejected),
         }
 
     def report_server_error(self, error: Exception, source: object) -> None:
         """Into the log, not a pop-up."""
-        _log.error("%s", getattr(error, "data", None) or error)
+        _log.error("%s", error)
 
 
 def plain(message: str) -> str:
-    """Some editors make a link of `[text](target)` in a pop-up."""
-    return message.replace("](", "] (")
+    """One line with no key in it. Some editors make a link of `[text](target)` in a pop-up."""
+    return printable(redacted(message)).replace("](", "] (")

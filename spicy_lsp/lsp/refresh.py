@@ -1,0 +1,51 @@
+"""Refreshes the catalog on a thread of its own, so that a slow service never delays an edit."""
+
+import threading
+
+from spicy_lsp.lsp.state import Server
+
+
+class Refresher:
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        self._is_fetching = False
+        self._was_asked = False
+
+    def refresh(self, *, force: bool = False) -> None:
+        """If it is due; or now, because the user asked."""
+        server, store = self._server, self._server.core.store
+        if store.offline:
+            if force:
+                server.show("The catalog is not refreshed, because SPICY_LSP_OFFLINE is set.")
+            return
+        self._was_asked |= force
+        used = server.core.models_in_use() or set()
+        if self._is_fetching or not (force or store.is_due(used)):
+            return
+        self._is_fetching, self._was_asked, before = True, False, store.catalog
+
+        def finish() -> None:
+            self._is_fetching = False
+            if store.catalog is not before:
+                server.reset()
+            self._report(was_asked=force)
+            if self._was_asked:
+                self.refresh(force=True)
+
+        def fetch() -> None:
+            try:
+                store.refresh(used, force=force)
+            finally:
+                server.events.put(finish)
+
+        threading.Thread(target=fetch, daemon=True).start()
+
+    def _report(self, *, was_asked: bool) -> None:
+        server = self._server
+        if problem := server.core.store.problem:
+            message = problem.message + " Set a valid key and restart the server." * problem.key_rejected
+            if was_asked:
+                server.show(message)
+            else:
+                server.say_once(message, quietly=not problem.key_rejected)
+        server.protocol.tell("spicy-lsp/status", server.status())
