@@ -1,0 +1,130 @@
+-- spicy-lsp for Neovim 0.11+. This file stands alone: it also works when copied into ~/.config/nvim/plugin/.
+-- Change anything with vim.lsp.config("spicy-lsp", { ... }), before or after it loads.
+
+local NAME = "spicy-lsp"
+
+local function say(message, level)
+  vim.notify(NAME .. ": " .. message, level or vim.log.levels.INFO)
+end
+
+if vim.g.loaded_spicy_lsp then
+  return
+elseif vim.fn.has("nvim-0.11") == 0 then
+  return say("Neovim 0.11 or newer is needed.", vim.log.levels.WARN)
+end
+vim.g.loaded_spicy_lsp = true
+
+local function describe(status)
+  return ("%d chat models, from the %s catalog of %s."):format(status.models, status.source, status.date)
+end
+
+--- The ids of the clients whose next status answers :SpicyRefresh.
+local refreshing = {}
+
+local defaults = {
+  cmd = { NAME, "server" },
+  filetypes = { "python" },
+  root_markers = { "spicy-lsp.toml", "pyproject.toml", ".git", "setup.py", "requirements.txt" },
+  -- The one encoding that every server has, and the only one that pyright has.
+  capabilities = { general = { positionEncodings = { "utf-16" } } },
+  before_init = function(params)
+    -- Neovim pulls only for the buffer being edited, so a change to another file or to the catalog would not show.
+    params.capabilities.textDocument.diagnostic = nil
+    -- It would ask for each file in turn, and one "No" would leave half a migration.
+    params.capabilities.workspace.workspaceEdit.changeAnnotationSupport = nil
+  end,
+  handlers = {
+    ["spicy-lsp/status"] = function(_, status, context)
+      -- The server reports a failure itself.
+      if refreshing[context.client_id] and type(status.problem) ~= "string" then
+        say(describe(status))
+      end
+      refreshing[context.client_id] = nil
+    end,
+    ["workspace/applyEdit"] = function(err, params, context)
+      local result = vim.lsp.handlers["workspace/applyEdit"](err, params, context)
+      local uris = vim.tbl_keys(params.edit.changes or {})
+      for _, change in ipairs(params.edit.documentChanges or {}) do
+        table.insert(uris, change.textDocument.uri)
+      end
+      local names = vim.tbl_map(function(uri)
+        return vim.fn.fnamemodify(vim.uri_to_fname(uri), ":~:.")
+      end, uris)
+      table.sort(names)
+      -- Most of these buffers are hidden.
+      if result.applied then
+        say(("Changed %s. Review, then save with :wall."):format(table.concat(names, ", ")))
+      end
+      return result
+    end,
+  },
+}
+
+vim.lsp.config(NAME, vim.tbl_deep_extend("force", defaults, vim.lsp.config[NAME] or {}))
+vim.lsp.enable(NAME)
+
+vim.api.nvim_create_autocmd("FileType", {
+  pattern = "python",
+  once = true,
+  callback = function()
+    local cmd = vim.lsp.config[NAME].cmd
+    if type(cmd) == "table" and vim.fn.executable(cmd[1]) == 0 then
+      say(("`%s` was not found. Run `pipx install .` in a clone, or set `cmd`."):format(cmd[1]), vim.log.levels.WARN)
+    end
+  end,
+})
+
+--- Defines a command that runs with the current buffer's client, or with the only one.
+local function command(name, options, run)
+  vim.api.nvim_create_user_command(name, function(given)
+    local all = vim.lsp.get_clients({ name = NAME })
+    local client = vim.lsp.get_clients({ name = NAME, bufnr = 0 })[1] or (#all == 1 and all[1])
+    if client then
+      run(client, given.args)
+    else
+      say("Not running here. Open a Python file, or see :checkhealth vim.lsp.", vim.log.levels.WARN)
+    end
+  end, options)
+end
+
+local function request(client, method, params, on_result)
+  client:request(method, params, function(err, result)
+    if err then
+      say(err.message, vim.log.levels.ERROR)
+    elseif on_result then
+      on_result(result)
+    end
+  end)
+end
+
+local function complete_model(typed)
+  local client = vim.lsp.get_clients({ name = NAME })[1]
+  local reply = client and client:request_sync("spicy-lsp/models", vim.empty_dict(), 2000)
+  local ids = {}
+  for _, model in ipairs(reply and reply.result or {}) do
+    if model.id:find(typed, 1, true) then
+      table.insert(ids, model.id)
+    end
+  end
+  return ids
+end
+
+command("SpicyStatus", { desc = "Show the SpicyAPI catalog's source and date" }, function(client)
+  request(client, "spicy-lsp/status", vim.empty_dict(), function(status)
+    say(describe(status) .. (type(status.problem) == "string" and " " .. status.problem or ""))
+  end)
+end)
+
+command("SpicyRefresh", { desc = "Fetch the SpicyAPI catalog now" }, function(client)
+  refreshing[client.id] = true
+  request(client, "workspace/executeCommand", { command = "spicy-lsp.refreshCatalog" })
+end)
+
+command("SpicyMigrate", {
+  desc = "Migrate the workspace to SpicyAPI; the argument replaces models that have no twin",
+  nargs = "?",
+  complete = complete_model,
+}, function(client, model)
+  local arguments = model ~= "" and { { model = vim.trim(model) } } or nil
+  request(client, "workspace/executeCommand", { command = "spicy-lsp.migrateWorkspace", arguments = arguments })
+end)

@@ -1,0 +1,52 @@
+/** One connection to one server process. */
+import { commands, window } from "vscode";
+import {
+  LanguageClient,
+  MessageType,
+  RevealOutputChannelOn,
+  ShowMessageNotification,
+  type ShowMessageParams,
+  ShowMessageRequest,
+} from "vscode-languageclient/node";
+import { log } from "./log";
+import { notify, SHOW_LOGS } from "./notify";
+import { StatusRequest } from "./protocol";
+import { processOptions } from "./run";
+import { SECTION, serverSettings } from "./settings";
+
+export function createClient(program: string, key: string | undefined): LanguageClient {
+  const client = new LanguageClient(
+    SECTION,
+    "SpicyAPI",
+    { command: program, args: ["server"], options: processOptions(key) },
+    {
+      documentSelector: ["file", "untitled", "vscode-notebook-cell"].map((scheme) => ({ scheme, language: "python" })),
+      outputChannel: log,
+      revealOutputChannelOn: RevealOutputChannelOn.Never,
+      initializationOptions: serverSettings,
+      middleware: { workspace: { configuration: ({ items }) => items.map(serverSettings) } },
+    },
+  );
+  client.onNotification(ShowMessageNotification.type, (params) => show(client, params));
+  // The answers are model IDs with prices, which a pop-up's buttons would cut short.
+  client.onRequest(ShowMessageRequest.type, async ({ message, actions = [] }) => {
+    const items = actions.map((action) => ({ label: action.title, action }));
+    return (await window.showQuickPick(items, { title: message, ignoreFocusOut: true }))?.action ?? null;
+  });
+  return client;
+}
+
+/** The server's advice on a rejected key suits any editor. Here one button does it. */
+async function show(client: LanguageClient, { type, message }: ShowMessageParams): Promise<void> {
+  if (type !== MessageType.Error && type !== MessageType.Warning) {
+    return notify("Information", message);
+  }
+  const status = await client.sendRequest(StatusRequest, {}).catch(() => undefined);
+  if (status?.keyRejected && status.problem && message.startsWith(status.problem)) {
+    notify("Warning", `SpicyAPI rejected your API key. The checks go on with the ${status.source} catalog.`, {
+      "Set API Key": () => commands.executeCommand("spicy-lsp.setApiKey"),
+    });
+  } else {
+    notify(type === MessageType.Error ? "Error" : "Warning", message, SHOW_LOGS);
+  }
+}

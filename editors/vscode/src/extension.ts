@@ -1,0 +1,55 @@
+import { commands, type ExtensionContext, workspace } from "vscode";
+import { ExecuteCommandRequest, type LanguageClient } from "vscode-languageclient/node";
+import { askForKey, removeKey } from "./apiKey";
+import { watchEnvironment } from "./environments";
+import { log } from "./log";
+import { browseModels } from "./models";
+import { MIGRATE_WORKSPACE, REFRESH_CATALOG } from "./protocol";
+import { Server } from "./server";
+import { needsRestart, SECTION } from "./settings";
+import { StatusItem } from "./statusItem";
+
+let active: Server | undefined;
+
+export function activate(context: ExtensionContext): void {
+  const item = new StatusItem();
+  const server = new Server(context, item);
+  active = server;
+
+  const restart = () => server.restart();
+  const withClient = (use: (client: LanguageClient) => Promise<unknown>) => async () => {
+    const client = await server.running();
+    return client && use(client);
+  };
+  const onServer = (command: string) =>
+    withClient((client) => client.sendRequest(ExecuteCommandRequest.type, { command }));
+  const handlers = {
+    setApiKey: () => askForKey(context),
+    removeApiKey: () => removeKey(context),
+    refresh: onServer(REFRESH_CATALOG),
+    browseModels: withClient(browseModels),
+    migrate: onServer(MIGRATE_WORKSPACE),
+    restart,
+    showLogs: () => log.show(),
+  };
+
+  context.subscriptions.push(
+    item,
+    ...Object.entries(handlers).map(([name, handler]) => commands.registerCommand(`${SECTION}.${name}`, handler)),
+    context.secrets.onDidChange(restart),
+    workspace.onDidGrantWorkspaceTrust(restart),
+    workspace.onDidChangeConfiguration((change) => {
+      if (needsRestart(change)) {
+        void restart();
+      } else if (change.affectsConfiguration(SECTION)) {
+        void server.sendSettings();
+      }
+    }),
+  );
+  void watchEnvironment(restart, context.subscriptions);
+  void restart();
+}
+
+export function deactivate(): Promise<void> | undefined {
+  return active?.stop();
+}

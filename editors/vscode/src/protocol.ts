@@ -1,0 +1,29 @@
+/** What the server adds to the Language Server Protocol. */
+import { NotificationType, RequestType } from "vscode-languageclient/node";
+
+export interface Status {
+  source: "bundled" | "public" | "account";
+  date: string;
+  /** Seconds since the epoch. */
+  fetched: number;
+  models: number;
+  offline: boolean;
+  problem: string | null;
+  keyRejected: boolean;
+}
+
+export interface Model {
+  id: string;
+  available: boolean;
+  price_label: string;
+  context_length: number | null;
+  max_output_tokens: number | null;
+  input: string[];
+  catalog: { source: string; date: string };
+}
+
+export const StatusRequest = new RequestType<object, Status, void>("spicy-lsp/status");
+export const StatusNotification = new NotificationType<Status>("spicy-lsp/status");
+export const ModelsRequest = new RequestType<object, Model[], void>("spicy-lsp/models");
+export const REFRESH_CATALOG = "spicy-lsp.refreshCatalog";
+export const MIGRATE_WORKSPACE = "spicy-lsp.migrateWorkspace";
