@@ -37,7 +37,7 @@ def is_absent(value: Value) -> bool:
 def keywords_of(given: Dict, skip: Collection[object], dropped: Callable[[Value], bool] = is_omitted) -> Dict:
     """The keywords that go into the body. A conversation is costly to follow, and is left until it is asked for."""
     kept = {
-        key: entries if key in _CONVERSATION else containers.without(entries, dropped)
+        key: entries if key in _CONVERSATION else containers.without(key, entries, dropped)
         for key, entries in given.entries.items()
         if key not in skip
     }

@@ -8,7 +8,19 @@ from spicy_lsp.clients import bodies
 from spicy_lsp.clients.request import HOST, Call, Library, Request, Site
 from spicy_lsp.resolve import containers, strings
 from spicy_lsp.resolve.guards import compatible
-from spicy_lsp.resolve.values import Alt, Const, Dict, Entry, Opaque, Value, is_override, only_constant, text_in, under
+from spicy_lsp.resolve.values import (
+    Alt,
+    Arguments,
+    Const,
+    Dict,
+    Entry,
+    Opaque,
+    Value,
+    is_override,
+    only_constant,
+    text_in,
+    under,
+)
 from spicy_lsp.source.draft import Draft
 
 _METHOD = re.compile(r".+\.(?:(post)|request|stream|build_request)")
@@ -82,6 +94,13 @@ class Http(Library):
 
     def add_setting(self, draft: Draft, request: Request, kind: Literal["url", "key"], value: object) -> bool:
         return False
+
+
+def may_reach_a_model(post: Arguments) -> bool:
+    """Most posts do not, and their own arguments show it far sooner than their session does."""
+    texts = (strings.outline(url.value) for url in post.alts(0, "url"))
+    has_payload = post.entries(1, "json", "data", "content", "files")
+    return bool(has_payload) and any(text.endswith("\0") or _ENDPOINT.search(text) for text in texts)
 
 
 def _urls(site: Site, given: list[Alt]) -> list[Alt]:

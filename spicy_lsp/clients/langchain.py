@@ -59,7 +59,7 @@ def _fill(call: Call, *, is_current: bool) -> None:
     given = call.arguments
     keywords = bodies.keywords_of(given.keywords, given.keywords.entries.keys() - _WATCHED, is_none)
     passed = containers.merge(keywords, given.alts(None, "model_kwargs"), overrides=False)
-    for more in _later_fields(call):
+    for more in call.site.frame.resolver.aside("", lambda: list(_later_fields(call))) or ():
         passed.is_open |= more.is_open
         for key, entries in more.entries.items():
             passed.entries[key] = passed.entries.get(key, []) + entries
@@ -139,7 +139,7 @@ def _added_by(method: str, given: Arguments, call: Call) -> Dict:
             bodies.implied(fields, "tools", Opaque(at, "?"), at)
             fields.entries |= (
                 {"tool_choice": chosen}
-                if (chosen := containers.without(given.entries(None, "tool_choice"), _is_off))
+                if (chosen := containers.without("tool_choice", given.entries(None, "tool_choice"), _is_off))
                 else {}
             )
         return fields

@@ -1,11 +1,13 @@
 """From one call expression to every request that it can send."""
 
+import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import product
 
 from tree_sitter import Node
 
-from spicy_lsp.clients import bodies
+from spicy_lsp.clients import bodies, http
 from spicy_lsp.clients.anthropic import ANTHROPIC
 from spicy_lsp.clients.google import GENERATIVE_AI, GOOGLE_GENAI
 from spicy_lsp.clients.http import HTTP
@@ -37,14 +39,17 @@ from spicy_lsp.source import syntax
 
 LIBRARIES = (INSTRUCTOR, OPENAI, BEFORE_VERSION_ONE, ANTHROPIC, GOOGLE_GENAI, GENERATIVE_AI, CHAT_OPENAI, LITELLM, HTTP)
 PACKAGES = frozenset({"openai", "anthropic", "google", "litellm", "instructor", "requests", "httpx", "aiohttp"})
+FOCUS = re.compile(r"(?i)model|url|base|key|auth|host|endpoint|provider|client|config|\bid\b|\.update\(|options")
+"""The keys that can decide where a call goes, and to which model."""
 _MOST_REQUESTS = 64
 
 
 def requests_at(call: Node, callee: Node, frame: Frame, policy: Policy) -> list[Request]:
     calls = list(_calls(call, callee, frame))
+    frame.resolver.renew_budget()
     found = [request for one in calls for request in _pairings(one, policy)]
     if len(found) > _MOST_REQUESTS:
-        found = list({(request.service, request.model_id): request for request in found}.values())[:_MOST_REQUESTS]
+        found = list({(request.service, request.model_id): request for request in found}.values())
         for request in found:
             request.is_doubtful = True
     if len(found) > 1 or any(request.service == "spicyapi" for request in found):
@@ -61,13 +66,18 @@ def requests_at(call: Node, callee: Node, frame: Frame, policy: Policy) -> list[
 
 
 def _calls(call: Node, callee: Node, frame: Frame) -> Iterator[Call]:
+    @cache
+    def arguments() -> Arguments:
+        frame.resolver.renew_budget()
+        given = containers.arguments_of(call, frame)
+        return given if syntax.call_of(callee) == call else _passed_on(given, callee, frame)
+
+    if syntax.last_name(callee) == "post" and not http.may_reach_a_model(arguments()):
+        return
     for value, guard, trail in frame.evaluate(callee):
-        if not isinstance(value, Opaque | Partial | Class):
+        if not isinstance(value, Opaque | Partial | Class) or (isinstance(value, Class) and _is_own(value)):
             continue
-        arguments = containers.arguments_of(call, frame)
-        if syntax.call_of(callee) != call:
-            arguments = _passed_on(arguments, callee, frame)
-        site = _site(value, arguments, frame)
+        site = _site(value, arguments(), frame)
         for library in LIBRARIES if site else ():
             found = list(library.calls(site)) if site else []
             for one in found:
@@ -75,6 +85,10 @@ def _calls(call: Node, callee: Node, frame: Frame) -> Iterator[Call]:
                 yield one
             if found:
                 break
+
+
+def _is_own(cls: Class) -> bool:
+    return not any(isinstance(base, Opaque) and "langchain" in base.path for base in classes.lineage(cls))
 
 
 def _site(callee: Value, arguments: Arguments, frame: Frame) -> Site | None:

@@ -28,7 +28,7 @@ _OWNERS = re.compile(
     rf"{_RESOURCES}|messages|models|files|speech|transcriptions|translations|jobs|with_\w+_response"
     r"|(?:Chat)?Completion|Embedding|Image|Audio|Moderation|File"
 )
-_ANY_OWNER = re.compile(r"generate_content\w*|send_message\w*|post|request|build_request|stream")
+_POST = re.compile(rb"""(?i)\(\s*(?:method\s*=\s*)?(?:["']post["']|[\w.]*(?:method|post)\w*\s*,)""")
 _UNCALLED = re.compile(rb"\.(a?create|parse|stream|a?completion|generate_content\w*)\b(?!\s*[(.])")
 _ALIASED = re.compile(rb"\.(?:completions|responses)\b(?!\s*\.)")
 
@@ -82,6 +82,21 @@ def names_defined(source: Source, start: int, end: int) -> Iterator[str]:
             yield last_name(alias)
 
 
+def _is_called(callee: Node) -> bool:
+    """Now, or by a helper that it is handed to."""
+    return bool(syntax.call_of(callee)) or last_name(callee) not in ("content", "list", "request", "delete")
+
+
+def _says_it_all(callee: Node, data: bytes) -> bool:
+    """Whether a method is worth resolving whatever its owner is called."""
+    method = last_name(callee)
+    if method.startswith("send_message"):
+        return b"genai" in data or b"chats." in data or b"start_chat" in data
+    if method in ("request", "build_request", "stream"):
+        return _POST.match(data, callee.end_byte) is not None
+    return method == "post" or method.startswith("generate_content")
+
+
 def _callees(source: Source, start: int, end: int) -> Iterator[Node]:
     data, names = source.text.data, vocabulary(source)
     any_owner = "any owner" in names or "import instructor" in names
@@ -90,11 +105,12 @@ def _callees(source: Source, start: int, end: int) -> Iterator[Node]:
         if callee.type == "attribute":
             method, owner = last_name(callee), last_name(field(callee, "object"))
             is_instructor = method.startswith("create") and b"response_model" in data
+            is_aliased = any_owner and method in ("create", "parse", "stream")
             if (
-                _OWNERS.fullmatch(owner)
-                or _ANY_OWNER.fullmatch(method)
+                (_OWNERS.fullmatch(owner) and _is_called(callee))
                 or is_instructor
-                or (any_owner and method in ("create", "parse"))
+                or is_aliased
+                or _says_it_all(callee, data)
             ):
                 yield callee
     words = {name for name in names if " " not in name}

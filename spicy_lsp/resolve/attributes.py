@@ -3,7 +3,21 @@
 from tree_sitter import Node
 
 from spicy_lsp.resolve import classes, environment, imports, instances, parameters
-from spicy_lsp.resolve.values import Alt, Class, Const, Dict, Frame, Function, Instance, Module, Opaque, Value, under
+from spicy_lsp.resolve.guards import neither
+from spicy_lsp.resolve.values import (
+    Alt,
+    Class,
+    Const,
+    Dict,
+    Frame,
+    Function,
+    Instance,
+    Module,
+    Opaque,
+    Value,
+    under,
+    under_any,
+)
 from spicy_lsp.source.syntax import enclosing
 
 
@@ -35,7 +49,10 @@ def _of(owner: Value, name: str, node: Node, frame: Frame) -> list[Alt]:
     elif isinstance(owner, Module):
         found = imports.member(owner, name, frame)
     elif isinstance(owner, Instance):
-        found = instances.attribute(owner, name)
+        entries = owner.assigned.entries.get(name, []) if owner.assigned else []
+        found = [alt for entry in entries for alt in entry.alts()]
+        if unchanged := neither(entry.guard for entry in entries):
+            found += under_any(instances.attribute(owner, name), unchanged)
     elif isinstance(owner, Class):
         found = [
             alt._replace(value=classes.bound(alt.value, owner)) if isinstance(alt.value, Function) else alt

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from spicy_lsp.resolve import conditions, occurrences, strings
-from spicy_lsp.resolve.conditions import Outcome
-from spicy_lsp.resolve.guards import ALWAYS, Guard, Subject, both, choice
+from spicy_lsp.resolve.guards import ALWAYS, Guard, Outcome, Subject, both, choice
 from spicy_lsp.resolve.values import Frame
 from spicy_lsp.source.syntax import BODIES, FUNCTIONS, contains, field, last_name, operands, parent_of
 
@@ -107,18 +106,17 @@ def leaves(block: Node | None, *, loop: bool = False) -> bool:
 
 def runs_before(node: Node, point: Node | None, frame: Frame) -> Outcome:
     """When an earlier node has run, and when not, given that control is at `point` (None: the end of the scope)."""
+    arms = [arm for arm in arms_around(node) if point is None or not contains(arm.block, point)]
+    for statement, block in arms:
+        is_around = point is not None and contains(statement, point)
+        if statement.type in ("if_statement", "match_statement") if is_around else leaves(block):
+            return conditions.known(False)
     ran, skipped = [ALWAYS], []
-    for statement, block in reversed(list(arms_around(node))):
-        if point is not None and contains(block, point):
-            continue
+    for statement, block in reversed(arms):
         blocks = _blocks(statement, frame)
         taken = next((guards for other, guards in blocks if other == block), [choice(block.id)])
         if point is not None and contains(statement, point):
-            if statement.type in ("if_statement", "match_statement"):
-                return conditions.known(False)
             others = [choice(block.id, holds=False)]
-        elif leaves(block):
-            return conditions.known(False)
         else:
             others = [guard for other, guards in blocks if other != block and not leaves(other) for guard in guards]
             others = [guard for guard in others if guard not in taken]

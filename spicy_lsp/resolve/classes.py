@@ -10,7 +10,7 @@ from spicy_lsp.resolve.values import Alt, Arguments, Class, Frame, Function, Ins
 from spicy_lsp.source import syntax
 from spicy_lsp.source.syntax import field, last_name, operands, text_of
 
-_MOST_INSTANCES = 12
+_MOST_INSTANCES = 100
 _MOST_BASES = 16
 
 

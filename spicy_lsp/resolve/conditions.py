@@ -2,28 +2,21 @@
 
 import operator
 from collections.abc import Callable, Hashable, Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from tree_sitter import Node
 
-from spicy_lsp.resolve.guards import ALWAYS, DOUBT, MOST_GUARDS, Guard, Subject, both, compatible, when
+from spicy_lsp.resolve.guards import ALWAYS, DOUBT, MOST_GUARDS, Guard, Outcome, Subject, both, compatible, when
 from spicy_lsp.resolve.values import Alt, Const, Dict, Frame, Opaque, Seq, Value, only_constant
 from spicy_lsp.source.syntax import field, operands, text_of
 
+_MOST_STEPS = 120
 _ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
     ">": operator.gt,
     ">=": operator.ge,
 }
-
-
-class Outcome(NamedTuple):
-    true: list[Guard]
-    false: list[Guard]
-
-    def negated(self) -> "Outcome":
-        return Outcome(self.false, self.true)
 
 
 def known(result: bool) -> Outcome:
@@ -38,12 +31,12 @@ def test(node: Node, frame: Frame) -> Outcome:
     fallback = undecided(Subject("truth", text_of(node)[:80], (node.id, frame)))
 
     def decide() -> Outcome:
-        true, false = _test(node, frame) or fallback
-        if not true or not false:
-            return known(bool(true)) if true or false else fallback
-        if len(true) + len(false) > MOST_GUARDS:
+        outcome = frame.resolver.within(_MOST_STEPS, lambda: _test(node, frame) or fallback)
+        if outcome and not (outcome.true and outcome.false):
+            return known(bool(outcome.true)) if outcome.true or outcome.false else fallback
+        if outcome is None or len(outcome.true) + len(outcome.false) > MOST_GUARDS:
             return Outcome(both(fallback.true, [DOUBT]), both(fallback.false, [DOUBT]))
-        return Outcome(true, false)
+        return outcome
 
     return frame.resolver.once(("test", node.id, frame), decide, fallback)
 

@@ -224,15 +224,16 @@ def without_nones(node: Node, frame: Frame) -> list[Alt]:
         return []
     original = field(field(field(operands(node)[1], "right"), "function"), "object")
     merged = merge(Dict(frame.origin(node), {}), frame.evaluate(original))
-    filtered = {key: without(entries, is_none) for key, entries in merged.entries.items()}
+    filtered = {key: without(key, entries, is_none) for key, entries in merged.entries.items()}
     return [Alt(Dict(merged.origin, {key: entries for key, entries in filtered.items() if entries}, merged.is_open))]
 
 
-def without(entries: list[Entry], dropped: Callable[[Value], bool]) -> list[Entry]:
+def without(key: Scalar, entries: list[Entry], dropped: Callable[[Value], bool]) -> list[Entry]:
     """The entries, less the ways in which their value is one that gets dropped."""
     kept = []
     for entry in entries:
-        alts = entry._replace(trail=()).alts()
+        read = entry._replace(trail=()).alts
+        alts = read() if isinstance(entry.value, list) else entry.value.frame.resolver.aside(str(key), read) or []
         real = [alt for alt in alts if not dropped(alt.value)]
         if len(real) == len(alts):
             kept.append(entry)

@@ -26,6 +26,16 @@ DOUBT: Guard = frozenset({Condition(Subject("doubt", ""), None, True)})
 """Marks what may or may not be so, for reasons that the source does not show."""
 
 
+class Outcome(NamedTuple):
+    """When a test is true, and when it is false."""
+
+    true: list[Guard]
+    false: list[Guard]
+
+    def negated(self) -> "Outcome":
+        return Outcome(self.false, self.true)
+
+
 def when(subject: Subject, case: Hashable = None, holds: bool = True) -> Guard:
     return frozenset({Condition(subject, case, holds)})
 

@@ -17,8 +17,7 @@ from spicy_lsp.resolve import (
     variables,
 )
 from spicy_lsp.resolve.guards import ALWAYS, Guard, both, choice, neither
-from spicy_lsp.resolve.values import Alt, Class, Frame, Function, Instance, Opaque, under, under_any
-from spicy_lsp.resolve.variables import Reaching
+from spicy_lsp.resolve.values import Alt, Class, Frame, Function, Instance, Opaque, Reaching, under, under_any
 from spicy_lsp.source import syntax
 from spicy_lsp.source.source import Origin
 from spicy_lsp.source.syntax import field, last_name, operands, text_of

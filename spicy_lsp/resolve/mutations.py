@@ -1,18 +1,20 @@
 """Replays what happens to a dict, list or client object between its binding and its use."""
 
-from collections.abc import Callable
+import re
+from copy import copy
+from functools import partial
 
 from tree_sitter import Node
 
 from spicy_lsp.resolve import branches, containers, functions, occurrences, parameters
 from spicy_lsp.resolve.guards import DOUBT, Guard, both, choice, compatible, neither
 from spicy_lsp.resolve.occurrences import scope_of
-from spicy_lsp.resolve.values import Alt, Const, Dict, Entry, Frame, Function, Opaque, Seq, Value, under_any
+from spicy_lsp.resolve.values import Alt, Const, Dict, Entry, Frame, Function, Instance, Opaque, Seq, Value, under_any
 from spicy_lsp.source import syntax
 from spicy_lsp.source.syntax import contains, field, last_name, parent_of, text_of
 
 _MOST_CHANGES = 300
-Change = Callable[[Value, list[Guard]], Value]
+_ONE_KEY = re.compile(r"""(\[|\.(pop|setdefault)\()["']|\.\w+$""")
 
 
 def applied(
@@ -34,17 +36,31 @@ def applied(
     changes = [node for node in found if node.text == variable.text and node != use]
     if len(changes) > _MOST_CHANGES:
         return [Alt(frame.unknown(variable))]
+    has_contents = any(isinstance(alt.value, Dict | Seq) for alt in alts)
     for node in sorted(changes, key=lambda node: scope_of(node) != scope):
-        if guards := _when(node, since, scope, point, use, frame):
-            alts = [alt._replace(value=_changed(alt, node, guards, frame)) for alt in alts]
+        part = occurrences.changed_part(node)
+        if part is None and not has_contents:
+            continue
+        guards = frame.resolver.aside(_key_of(node, part), partial(_when, node, since, scope, point, use, frame))
+        guards = [choice(node) | DOUBT] if guards is None else guards
+        if guards and (part or frame.resolver.aside("", partial(_is_changed_elsewhere, node, frame))):
+            alts = [alt._replace(value=_changed(alt, node, part, guards, frame)) for alt in alts]
     return alts
+
+
+def _key_of(variable: Node, part: Node | None) -> str:
+    """The text that names what a change is about: the variable's own, unless one key is spelled out."""
+    if part is None:
+        return ""
+    step = text_of(part)[len(text_of(variable)) :]
+    return step if _ONE_KEY.match(step) else text_of(part)
 
 
 def _is_mutable(value: Value, variable: Node) -> bool:
     if isinstance(value, Opaque):
         is_mapping = value.path.startswith("?") and variable.type == "identifier"
         return is_mapping or (bool(value.calls) and value.path.endswith("()"))
-    return isinstance(value, Dict | Seq)
+    return isinstance(value, Dict | Seq) or (isinstance(value, Instance) and variable.text != b"self")
 
 
 def _when(node: Node, since: int, scope: Node, point: Node | None, use: Node | None, frame: Frame) -> list[Guard]:
@@ -75,25 +91,23 @@ def _is_shadowed(name: Node, function: Node, frame: Frame) -> bool:
     return bool(local) and not occurrences.is_declaration(local[0])
 
 
-def _changed(alt: Alt, variable: Node, guards: list[Guard], frame: Frame) -> Value:
+def _changed(alt: Alt, variable: Node, part: Node | None, guards: list[Guard], frame: Frame) -> Value:
     guards = [guard - alt.guard for guard in guards if compatible(guard, alt.guard)]
-    part = occurrences.changed_part(variable)
-    if not guards or not isinstance(alt.value, Dict | Seq | Opaque):
+    if not guards:
         return alt.value
-    if part is None:
-        return _uncertain(alt.value) if _is_changed_elsewhere(variable, frame) else alt.value
-    return _descend(alt.value, variable, part, guards, frame)
+    return _uncertain(alt.value) if part is None else _descend(alt.value, variable, part, guards, frame)
 
 
 def _descend(value: Value, node: Node, part: Node, guards: list[Guard], frame: Frame) -> Value:
     """Applies the change `part` to the value of `node`, which is its owner or an owner further out."""
     step = parent_of(node)
+    is_set = step == part if isinstance(value, Instance) else isinstance(value, Opaque) and not syntax.call_of(step)
+    if is_set and step.type == "attribute":
+        holder = copy(value)
+        changed = _descend(value.assigned or Dict(value.origin, {}), node, part, guards, frame)
+        holder.assigned = changed if isinstance(changed, Dict) else None
+        return holder
     if isinstance(value, Opaque):
-        if step.type == "attribute" and not syntax.call_of(step):
-            holder = value.then("")
-            changed = _descend(value.assigned or Dict(value.origin, {}), node, part, guards, frame)
-            holder.assigned = changed if isinstance(changed, Dict) else None
-            return holder
         if not value.path.startswith("?") or last_name(step) not in ("", "update", "setdefault"):
             return value
         return _descend(Dict(value.origin, {}, is_open=True), node, part, guards, frame)

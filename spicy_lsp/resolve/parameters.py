@@ -16,6 +16,7 @@ from spicy_lsp.resolve.values import (
     Instance,
     Opaque,
     Seq,
+    Value,
     is_none,
     under,
     under_any,
@@ -165,10 +166,18 @@ def annotated(declaration: Node, frame: Frame) -> list[Alt]:
 
 def _instances(cls: Alt, declaration: Node, frame: Frame) -> list[Alt]:
     if isinstance(cls.value, Class):
-        return [] if classes.derives_from(cls.value, "Enum", "Protocol", "TypedDict") else classes.instances(cls.value)
+        if classes.derives_from(cls.value, "Enum", "Protocol", "TypedDict"):
+            return []
+        # Nothing says that a given subclass ever comes this way.
+        made = [alt for alt in classes.instances(cls.value) if _is_exactly(alt.value, cls.value)]
+        return made or [Alt(Instance(cls.value.origin, cls.value, None))]
     if isinstance(cls.value, Opaque) and not cls.value.path.startswith(("?", "typing", "collections")):
         return [Alt(functions.called(cls.value, containers.unknown_arguments(declaration, frame)))]
     return []
+
+
+def _is_exactly(value: Value, cls: Class) -> bool:
+    return isinstance(value, Instance) and value.cls.origin == cls.origin
 
 
 def receiving(argument: Node, inside: Frame) -> Node | None:

@@ -14,8 +14,10 @@ from spicy_lsp.source.source import Origin, Source
 
 MOST_STEPS = 8000
 MOST_DEPTH = 64
-MOST_ALTERNATIVES = 48
-_MOST_MATCHES = 60
+MOST_ALTERNATIVES = 256
+_STEPS_PER_FILE = 8
+_SKIMMING_STEPS = 60
+_MOST_MATCHES = 100
 _TEST_FILE = re.compile(r"(^|/)(tests?|testing)/|(^|/)(test_[^/]*|[^/]*_test|conftest)\.py$")
 
 Finder = Callable[[Source, str, int, int], list[Node]]
@@ -23,8 +25,16 @@ Finder = Callable[[Source, str, int, int], list[Node]]
 T = TypeVar("T")
 
 
+class _OutOfSteps(Exception):
+    """Unwinds to the `within` whose steps ran out, so that nothing half-known is remembered."""
+
+
 class Resolver:
-    def __init__(self, project: Project, libraries: frozenset[str]) -> None:
+    def __init__(self, project: Project, libraries: frozenset[str], focus: re.Pattern[str] | None = None) -> None:
+        self.focus = focus
+        """When skimming, the keys that matter. All others share a few steps."""
+        self.has_skimmed = False
+        """Whether one of those was given up."""
         self.project = project
         self.libraries = libraries
         """Packages that stay opaque even where the project has a folder or file of the same name."""
@@ -34,6 +44,8 @@ class Resolver:
         self._memo: dict[Hashable, Any] = {}
         self._frames: dict[Hashable, Frame] = {}
         self._steps = 0
+        self._ceiling: int | None = None
+        self._spare_steps = _SKIMMING_STEPS
         self._depth = 0
 
     def frame(self, source: Source, function: Function | None = None, arguments: Arguments | None = None) -> Frame:
@@ -54,7 +66,7 @@ class Resolver:
         known: list[Alt] | None = self._memo.get(key)
         if known is not None:
             return known
-        self._steps += 1
+        self._spend(1)
         if key in self._memo:
             return [Alt(frame.unknown(node))]
         if self._steps > MOST_STEPS or self._depth > MOST_DEPTH:
@@ -66,6 +78,9 @@ class Resolver:
             alts = expressions.evaluate(node, frame)
         except RecursionError:
             alts = [Alt(exhausted(node, frame))]
+        except _OutOfSteps:
+            del self._memo[key]
+            raise
         finally:
             self._depth -= 1
         if len(alts) > MOST_ALTERNATIVES:
@@ -79,11 +94,44 @@ class Resolver:
     def once(self, key: Hashable, compute: Callable[[], T], in_progress: T) -> T:
         """Memoises; `in_progress` answers a computation that needs its own result."""
         if key not in self._memo:
-            self._steps += 1
+            self._spend(1)
             self._memo[key] = in_progress
-            self._memo[key] = compute()
+            try:
+                self._memo[key] = compute()
+            except _OutOfSteps:
+                del self._memo[key]
+                raise
         result: T = self._memo[key]
         return result
+
+    def within(self, steps: int, compute: Callable[[], T]) -> T | None:
+        """None if it takes more steps than that."""
+        outer, own = self._ceiling, self._steps + steps
+        if outer is not None and outer < own:
+            return compute()
+        self._ceiling = own
+        try:
+            return compute()
+        except _OutOfSteps:
+            return None
+        finally:
+            self._ceiling = outer
+
+    def aside(self, key: str, compute: Callable[[], T]) -> T | None:
+        """Work on behalf of one key. None if it was skipped."""
+        if self.focus is None or self.focus.search(key):
+            return compute()
+        before = self._steps
+        result = self.within(self._spare_steps, compute) if self._spare_steps > 0 else None
+        self._spare_steps -= self._steps - before
+        self.has_skimmed |= result is None
+        return result
+
+    def _spend(self, steps: int) -> None:
+        if self._ceiling is not None and self._steps + steps > self._ceiling:
+            self._steps = max(self._steps, self._ceiling)
+            raise _OutOfSteps
+        self._steps += steps
 
     def find(self, finder: Finder, word: str, source: Source, within: Node | None = None) -> list[Node]:
         key = (finder, word, within.id if within else None)
@@ -106,6 +154,7 @@ class Resolver:
             return None
         tests = tests or self._is_test(home)
         others = [source for source in sources if source.path != home.path and (tests or not self._is_test(source))]
+        self._spend(_STEPS_PER_FILE * len(others))
         found = [Origin(source, node) for source in (home, *others) for node in self.find(finder, word, source)]
         return found if len(found) <= _MOST_MATCHES or finder is occurrences.reads else None
 

@@ -23,6 +23,8 @@ class Value:
     """What a string was put together from."""
     variable: str | None = None
     """The environment variable that it was read from."""
+    assigned: Dict | None = None
+    """Attributes that were set on it, or on the object that it came from, after it was made."""
 
 
 class Alt(NamedTuple):
@@ -31,6 +33,10 @@ class Alt(NamedTuple):
     value: Value
     guard: Guard = ALWAYS
     trail: Trail = ()
+
+
+Reaching = tuple[list[Alt], list[Guard]]
+"""The values of a variable, and when no binding of it has run."""
 
 
 def under(alts: Iterable[Alt], guard: Guard, trail: Trail = ()) -> list[Alt]:
@@ -63,8 +69,6 @@ class Opaque(Value):
     overrides: Literal["default", "callers"] | None = None
     """Set where it stands beside known alternatives, for another setting or for a caller that is not in the project."""
     exhausted = False
-    assigned: Dict | None = None
-    """Attributes that the project set on it, or on the object that it came from."""
     calls: tuple[Arguments, ...] = ()
     """The arguments of each `()` in the path."""
 

@@ -7,12 +7,9 @@ from tree_sitter import Node
 from spicy_lsp.resolve import attributes, bindings, branches, imports, mutations, occurrences
 from spicy_lsp.resolve.guards import ALWAYS, Guard, both, choice
 from spicy_lsp.resolve.occurrences import binder_of, scope_of
-from spicy_lsp.resolve.values import Alt, Frame, Opaque, under, under_any
+from spicy_lsp.resolve.values import Alt, Frame, Opaque, Reaching, under, under_any
 from spicy_lsp.source import syntax
 from spicy_lsp.source.syntax import COMPREHENSIONS, FUNCTIONS, contains, field, text_of
-
-Reaching = tuple[list[Alt], list[Guard]]
-"""The values, and when no binding has run."""
 
 
 def lookup(use: Node, frame: Frame) -> list[Alt]:

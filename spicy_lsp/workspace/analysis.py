@@ -8,7 +8,7 @@ from tree_sitter import Node
 from spicy_lsp.catalog import prices
 from spicy_lsp.catalog.models import Catalog
 from spicy_lsp.clients.request import Request
-from spicy_lsp.clients.requests import PACKAGES, requests_at
+from spicy_lsp.clients.requests import FOCUS, PACKAGES, requests_at
 from spicy_lsp.clients.services import Policy
 from spicy_lsp.resolve.project import Project
 from spicy_lsp.resolve.resolver import Resolver
@@ -29,19 +29,30 @@ _log = logging.getLogger(__name__)
 class Analysis:
     """Holds nodes, so it lives only as long as one question about one version of the files."""
 
-    def __init__(self, call: Origin, callee: Node, project: Project, settings: Settings, catalog: Catalog) -> None:
+    def __init__(
+        self, call: Origin, callee: Node, project: Project, settings: Settings, catalog: Catalog, *, in_full: bool
+    ) -> None:
+        """Unless wanted `in_full`, a call to another service is followed only as far as its URL, key and model."""
         self.call = call
         self.settings = settings
-        self.resolver = Resolver(project, PACKAGES)
         policy = Policy(settings.hosts, settings.assumes(call.source.path))
-        self.requests: list[Request] = []
-        try:
-            self.requests = requests_at(call.node, callee, self.resolver.frame(call.source), policy)
-        except Exception:
-            _log.exception("A call in %s could not be resolved", call.source.path)
+        self.resolver = Resolver(project, PACKAGES, None if in_full else FOCUS)
+        self.requests = self._resolve(callee, policy)
+        if any(request.service == "spicyapi" for request in self.requests):
+            self.resolver.focus = None
+            if self.resolver.has_skimmed:
+                self.resolver = Resolver(project, PACKAGES)
+                self.requests = self._resolve(callee, policy)
         self.checked = [
             Checked(request, catalog, settings.default_max_tokens, policy.assume_spicyapi) for request in self.requests
         ]
+
+    def _resolve(self, callee: Node, policy: Policy) -> list[Request]:
+        try:
+            return requests_at(self.call.node, callee, self.resolver.frame(self.call.source), policy)
+        except Exception:
+            _log.exception("A call in %s could not be resolved", self.call.source.path)
+            return []
 
     @cached_property
     def results(self) -> list[Result]:

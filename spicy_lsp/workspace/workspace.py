@@ -109,9 +109,9 @@ class Workspace:
         files.check_size(source.text.data)
         return source
 
-    def _analyse(self, call: Origin, callee: Node) -> Analysis:
-        path = call.source.path
-        return Analysis(call, callee, self.layout.project(path), self.layout.settings(path), self.store.catalog)
+    def _analyse(self, call: Origin, callee: Node, *, in_full: bool = False) -> Analysis:
+        project, settings = self.layout.project(call.source.path), self.layout.settings(call.source.path)
+        return Analysis(call, callee, project, settings, self.store.catalog, in_full=in_full)
 
     def analysis(self, span: Span) -> Analysis | None:
         """A fresh look at the call with this range."""
@@ -125,7 +125,7 @@ class Workspace:
         """A fresh look at every call in a file. Raises FileError."""
         source = self._source_with_calls(path)
         found = sites.candidates(source, 0, len(source.text.data)) if source else []
-        return [self._analyse(Origin(source, call), callee) for call, callee in found if source]
+        return [self._analyse(Origin(source, call), callee, in_full=True) for call, callee in found if source]
 
     def all_sites(self) -> list[SiteReport]:
         """Of every file that has been checked, brought up to date."""
