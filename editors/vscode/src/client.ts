@@ -11,6 +11,7 @@ import {
 import { log } from "./log";
 import { notify, SHOW_LOGS } from "./notify";
 import { StatusRequest } from "./protocol";
+import { askBeforeEdit, confirmChosenAction } from "./review";
 import { processOptions } from "./run";
 import { SECTION, serverSettings } from "./settings";
 
@@ -24,7 +25,10 @@ export function createClient(program: string, key: string | undefined): Language
       outputChannel: log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       initializationOptions: serverSettings,
-      middleware: { workspace: { configuration: ({ items }) => items.map(serverSettings) } },
+      middleware: {
+        sendRequest: confirmChosenAction,
+        workspace: { configuration: ({ items }) => items.map(serverSettings), handleApplyEdit: askBeforeEdit },
+      },
     },
   );
   client.onNotification(ShowMessageNotification.type, (params) => show(client, params));
