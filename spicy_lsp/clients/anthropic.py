@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import partial
 
 from spicy_lsp.clients import bodies
 from spicy_lsp.clients.openai import TRANSPARENT
@@ -45,12 +46,12 @@ class Anthropic(Library):
             call.client = site.callee.calls[0]
             call.urls = bodies.setting_of(site, site.callee.calls, self.url_keywords)
             call.keys = bodies.setting_of(site, site.callee.calls, self.key_keywords)
-            call.rejections = self._rejections(call, found["method"])
+            call.rejections = site.frame.resolver.aside("", partial(self._rejections, call, found["method"])) or []
         elif is_anthropic:
             call.service = "other"
         else:
             call.urls = [Alt(Opaque(site.callee.origin, "?" + client))]
-        call.body = bodies.with_extra_body(call.body, site.arguments.alts(None, "extra_body"))
+        call.body = bodies.with_extra_body(call.body, site)
         yield call
 
     def _rejections(self, call: Call, method: str) -> list[Rejection]:

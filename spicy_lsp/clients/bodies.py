@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable
 
 from spicy_lsp.clients.request import Rejection, Site
 from spicy_lsp.resolve import containers, environment, variables
-from spicy_lsp.resolve.guards import DOUBT, neither
+from spicy_lsp.resolve.guards import DOUBT, neither, unset
 from spicy_lsp.resolve.occurrences import scope_of
 from spicy_lsp.resolve.values import (
     Alt,
@@ -44,8 +44,12 @@ def keywords_of(given: Dict, skip: Collection[object], dropped: Callable[[Value]
     return Dict(given.origin, {key: entries for key, entries in kept.items() if entries}, given.is_open)
 
 
-def with_extra_body(body: Dict, extra: list[Alt]) -> Dict:
+def with_extra_body(body: Dict, site: Site, entries: list[Entry] | None = None) -> Dict:
     """`extra_body` wins over keywords, and its `omit` removes one."""
+    given = site.arguments.entries(None, "extra_body") if entries is None else entries
+    extra = site.frame.resolver.aside("", lambda: [alt for entry in given for alt in entry.alts()]) if given else []
+    if extra is None:
+        return Dict(body.origin, body.entries, is_open=True)
     extra = [alt for alt in extra if not is_absent(alt.value)]
     if not extra:
         return body
@@ -76,6 +80,12 @@ def setting_of(site: Site, given: Iterable[Arguments], names: tuple[str, ...]) -
         missing = [guard | other for guard in missing for other in neither(entry.guard for entry in entries)]
         if holder.is_open and missing and not entries and holder is not site.callee.assigned:
             return alts + under_any([Alt(Opaque(holder.origin, "?"))], missing)
+        if replaced := [guard for guard in missing if guard >= unset("", False)]:
+            # Unknown keywords may replace the setting, but they do not take it away.
+            override = Opaque(holder.origin, "?")
+            override.overrides = "default"
+            alts += under_any([Alt(override)], replaced)
+            missing = [guard for guard in missing if guard not in replaced]
     nothing = Const(site.arguments.origin, None)
     return alts + [Alt(nothing, guard - DOUBT) for guard in missing] if alts else []
 

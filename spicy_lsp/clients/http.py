@@ -26,7 +26,7 @@ from spicy_lsp.source.draft import Draft
 _METHOD = re.compile(r".+\.(?:(post)|request|stream|build_request)")
 _ENDPOINT = re.compile(
     r"(?:/|^|\0)(?P<plain>chat/completions|responses|messages|embeddings|completions|moderations|files|batches"
-    r"|assistants)/?(?:\?.*)?$|/(?P<group>images|audio|fine_tuning)/[\w/]+$"
+    r"|assistants|api/chat|api/generate)/?(?:\?.*)?$|/(?P<group>images|audio|fine_tuning)/[\w/]+$"
     r"|/models/(?P<model>.+):(?P<verb>streamG|g)enerateContent(?:\?.*)?$"
 )
 _KEY_HEADERS = ("authorization", "x-api-key", "x-goog-api-key")
@@ -59,6 +59,8 @@ class Http(Library):
         body = containers.merge(Dict(payload.value.origin, {}), [payload._replace(guard=frozenset())])
         has_conversation = "model" in body.entries and "messages" in body.entries
         endpoint = (named["plain"] or named["group"] or "generateContent") if named else "chat/completions"
+        # Ollama's own endpoints.
+        endpoint = "chat/completions" if endpoint.startswith("api/") else endpoint
         is_versioned = named is not None and bool(re.search(r"/v1\w*/|chat/", named.string))
         if not (named and (is_versioned or "model" in body.entries)) and not has_conversation:
             return

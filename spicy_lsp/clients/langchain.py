@@ -8,7 +8,19 @@ from spicy_lsp.clients.openai import KEYWORDS
 from spicy_lsp.clients.request import Call, Library, Site
 from spicy_lsp.resolve import containers, occurrences
 from spicy_lsp.resolve.guards import choice
-from spicy_lsp.resolve.values import Alt, Arguments, Const, Dict, Entry, Opaque, is_none, only_constant, text_in
+from spicy_lsp.resolve.values import (
+    Alt,
+    Arguments,
+    Const,
+    Dict,
+    Entry,
+    Opaque,
+    Seq,
+    Value,
+    is_none,
+    only_constant,
+    text_in,
+)
 from spicy_lsp.source import syntax
 from spicy_lsp.source.draft import Draft
 
@@ -58,12 +70,15 @@ class ChatOpenAI(Library):
 def _fill(call: Call, *, is_current: bool) -> None:
     given = call.arguments
     keywords = bodies.keywords_of(given.keywords, given.keywords.entries.keys() - _WATCHED, is_none)
+    for name in {"stop", "stop_sequences"} & keywords.entries.keys():
+        # An empty list is not sent.
+        keywords.entries[name] = containers.without(name, keywords.entries[name], _is_empty_list)
     passed = containers.merge(keywords, given.alts(None, "model_kwargs"), overrides=False)
     for more in call.site.frame.resolver.aside("", lambda: list(_later_fields(call))) or ():
         passed.is_open |= more.is_open
         for key, entries in more.entries.items():
             passed.entries[key] = passed.entries.get(key, []) + entries
-    extra = [alt for entry in passed.entries.pop("extra_body", ()) for alt in entry.alts()]
+    extra = passed.entries.pop("extra_body", [])
     body = call.body = Dict(passed.origin, {}, passed.is_open)
     for key, entries in passed.entries.items():
         if key not in bodies.CLIENT_SIDE:
@@ -81,7 +96,7 @@ def _fill(call: Call, *, is_current: bool) -> None:
         _as_responses(call)
     elif is_current:
         call.rejections = bodies.split_rejected(body, KEYWORDS[call.endpoint].__contains__, "create")
-    call.body = bodies.with_extra_body(call.body, extra)
+    call.body = bodies.with_extra_body(call.body, call.site, extra)
 
 
 _WATCHED = _SENT | _NEVER_SETTINGS | {*_ALIASES, *_RESPONSES_ONLY, "extra_body"}
@@ -153,6 +168,10 @@ def _added_by(method: str, given: Arguments, call: Call) -> Dict:
         if not call.arguments.entries(None, "disabled_params"):
             bodies.implied(fields, "parallel_tool_calls", False, at)
     return fields
+
+
+def _is_empty_list(value: Value) -> bool:
+    return isinstance(value, Seq) and value.is_exact and not value.items
 
 
 def _is_off(value: object) -> bool:

@@ -9,7 +9,7 @@ from spicy_lsp.clients.openai import KEYWORDS
 from spicy_lsp.clients.request import Call, Library, Service, Site
 from spicy_lsp.resolve.values import Alt, Dict, Entry, is_none, only_constant, text_in
 
-_FUNCTION = re.compile(r"litellm(?:\.main)?\.a?(completion|responses|embedding)(?:_with_retries)?")
+_FUNCTION = re.compile(r"\??litellm(?:\.main)?\.a?(completion|responses|embedding)(?:_with_retries)?")
 _ENDPOINTS = {"completion": "chat/completions", "responses": "responses", "embedding": "embeddings"}
 _PROVIDERS: dict[str, Service] = {
     "openai": "openai",
@@ -46,9 +46,7 @@ class LiteLlm(Library):
             if (text_in(alt.value) or "").startswith("openrouter/"):
                 usage = Entry(alt.value.origin, None, [Alt(Dict(alt.value.origin, {}, is_open=True))], alt.guard)
                 body.entries.setdefault("usage", []).append(usage)
-        call = Call(
-            self, site, _ENDPOINTS[found[1]], bodies.with_extra_body(body, given.alts(None, "extra_body")), given
-        )
+        call = Call(self, site, _ENDPOINTS[found[1]], bodies.with_extra_body(body, site), given)
         call.urls = bodies.setting_of(site, [given], self.url_keywords) or bodies.module_setting(
             site, "litellm", "api_base"
         )

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from functools import partial
 from typing import Literal
 
 from spicy_lsp.clients import bodies
 from spicy_lsp.clients.request import HOST, KEY_VARIABLE, Call, Library, Rejection, Request, Site
-from spicy_lsp.resolve import occurrences
+from spicy_lsp.resolve import containers, occurrences
 from spicy_lsp.resolve.values import Alt, Class, Dict, Opaque
 from spicy_lsp.source import rewrite, syntax
 from spicy_lsp.source.draft import Draft
@@ -56,20 +57,18 @@ class OpenAI(Library):
         if not is_own and not (endpoint == "chat/completions" or (endpoint == "responses" and names_openai)):
             return
         library = MODULE_LEVEL if _MODULE.fullmatch(client) else self
-        call = Call(library, site, endpoint, self.body(site))
+        is_checked = bool(is_own and found["text"])
+        read = partial(_read, site, endpoint, found["method"], is_checked)
+        # Every client that this call may go through is given the same body.
+        sent = site.frame.resolver.once((site.arguments, endpoint, found["method"], is_checked), read, None) or read()
+        call = Call(library, site, endpoint, containers.copy(sent[0]), rejections=sent[1])
         if is_foreign:
             call.service = "other"
         elif not is_own:
             call.urls = [Alt(Opaque(site.callee.origin, "?" + client))]
         else:
             library.connect(call)
-            if found["text"]:
-                call.rejections = rejections(call, found["method"])
-        self.complete(call, found["method"])
         yield call
-
-    def body(self, site: Site) -> Dict:
-        return bodies.keywords_of(site.arguments.keywords, bodies.CLIENT_SIDE)
 
     def connect(self, call: Call) -> None:
         given = call.site.callee.calls
@@ -77,31 +76,34 @@ class OpenAI(Library):
         call.urls = bodies.setting_of(call.site, given, self.url_keywords)
         call.keys = bodies.setting_of(call.site, given, self.key_keywords)
 
-    def complete(self, call: Call, method: str | None) -> None:
-        for entry in call.body.entries.pop("text_format", ()):
-            call.body.entries["text"] = [entry._replace(value=[Alt(Dict(entry.holder, {"format": [entry]}))])]
-        if method == "stream":
-            bodies.implied(call.body, "stream", True, call.anchor)
-        call.body = bodies.with_extra_body(call.body, call.arguments.alts(None, "extra_body"))
-
     def has_keyword(self, call: Call, name: str) -> bool:
         return name in KEYWORDS.get(call.endpoint, ())
 
 
-def rejections(call: Call, method: str) -> list[Rejection]:
-    version = call.site.frame.resolver.project.package_version("openai")
-    accepted = KEYWORDS[call.endpoint] - ({"stream"} if method != "create" else set())
-    if version is not None and version[:2] > _KEYWORDS_AS_OF:
+def _read(site: Site, endpoint: str, method: str, is_checked: bool) -> tuple[Dict, list[Rejection]]:
+    body = bodies.keywords_of(site.arguments.keywords, bodies.CLIENT_SIDE)
+    rejected = _rejections(site, body, endpoint, method) if is_checked else []
+    for entry in body.entries.pop("text_format", ()):
+        body.entries["text"] = [entry._replace(value=[Alt(Dict(entry.holder, {"format": [entry]}))])]
+    if method == "stream":
+        bodies.implied(body, "stream", True, site.anchor)
+    return bodies.with_extra_body(body, site), rejected
+
+
+def _rejections(site: Site, body: Dict, endpoint: str, method: str) -> list[Rejection]:
+    resolver = site.frame.resolver
+    accepted = KEYWORDS[endpoint] - ({"stream"} if method != "create" else set())
+    if not body.entries.keys() <= accepted and (resolver.project.package_version("openai") or ())[:2] > _KEYWORDS_AS_OF:
         # A later release may have any new keyword, but hardly another service's.
-        accepted |= {str(key) for key in call.body.entries} - {"top_k", "min_p", "top_a", "repetition_penalty"}
-    found = bodies.split_rejected(call.body, accepted.__contains__, method)
-    if call.endpoint == "responses":
-        found = [rejection._replace(rename=_RENAMES.get(rejection.name)) for rejection in found]
-    elif method == "create":
-        for entry in call.body.entries.get("response_format", ()):
-            if all(isinstance(alt.value, Class) for alt in entry.alts()):
-                reason = "is a class, for which `create` raises TypeError; call `parse` instead"
-                found.append(Rejection(entry._replace(key=None), "response_format", reason))
+        accepted |= {str(key) for key in body.entries} - {"top_k", "min_p", "top_a", "repetition_penalty"}
+    found = bodies.split_rejected(body, accepted.__contains__, method)
+    if endpoint == "responses":
+        return [rejection._replace(rename=_RENAMES.get(rejection.name)) for rejection in found]
+    for entry in body.entries.get("response_format", ()) if method == "create" else ():
+        alts = resolver.aside("response_format", entry.alts)
+        if alts and all(isinstance(alt.value, Class) for alt in alts):
+            reason = "is a class, for which `create` raises TypeError; call `parse` instead"
+            found.append(Rejection(entry._replace(key=None), "response_format", reason))
     return found
 
 

@@ -27,6 +27,11 @@ class Site(NamedTuple):
     arguments: Arguments
     frame: Frame
 
+    @property
+    def anchor(self) -> Origin:
+        """The name of what is called."""
+        return _name_of(self.arguments.origin)
+
 
 class Rejection(NamedTuple):
     """An argument that makes the library raise before it sends anything."""
@@ -143,8 +148,7 @@ class Call:
 
     @property
     def anchor(self) -> Origin:
-        """The name of what is called."""
-        return _name_of(self.arguments.origin)
+        return self.site.anchor
 
     @property
     def client_anchor(self) -> Origin:

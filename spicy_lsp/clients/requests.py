@@ -1,7 +1,7 @@
 """From one call expression to every request that it can send."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cache
 from itertools import product
 
@@ -18,7 +18,7 @@ from spicy_lsp.clients.openai import BEFORE_VERSION_ONE, KEYWORDS, OPENAI
 from spicy_lsp.clients.request import Call, Request, Site
 from spicy_lsp.clients.services import Policy, service_of
 from spicy_lsp.resolve import branches, classes, containers, functions, guards, occurrences, parameters
-from spicy_lsp.resolve.guards import DOUBT, Guard
+from spicy_lsp.resolve.guards import DOUBT, Guard, Subject
 from spicy_lsp.resolve.values import (
     Alt,
     Arguments,
@@ -49,6 +49,7 @@ def requests_at(call: Node, callee: Node, frame: Frame, policy: Policy) -> list[
     frame.resolver.renew_budget()
     found = [request for one in calls for request in _pairings(one, policy)]
     if len(found) > _MOST_REQUESTS:
+        found.sort(key=lambda request: -len(_overrides(request)))
         found = list({(request.service, request.model_id): request for request in found}.values())
         for request in found:
             request.is_doubtful = True
@@ -141,13 +142,7 @@ def _urls(call: Call) -> list[Alt | None]:
     overridden = {
         subject for alt in call.urls if is_override(alt.value) for subject, _, holds in alt.guard if not holds
     }
-    given = [
-        alt
-        for alt in call.urls
-        if not (
-            is_none(alt.value) and any(s.kind == "unset" and holds and s in overridden for s, _, holds in alt.guard)
-        )
-    ]
+    given = [alt for alt in call.urls if not _is_merely_unset(alt, overridden)]
     if call.service or (given and not any(is_none(alt.value) for alt in given)):
         return [*given] or [None]
     client = (call.client or call.arguments).origin
@@ -155,6 +150,17 @@ def _urls(call: Call) -> list[Alt | None]:
     if not given:
         return [*fallback] or [None]
     return [url for alt in given for url in (under(fallback, alt.guard) if fallback and is_none(alt.value) else [alt])]
+
+
+def _is_merely_unset(url: Alt, overridden: set[Subject]) -> bool:
+    """`None` from `getenv`, unless that only backs up a parameter or field whose default says that no URL is fine."""
+    defaults = {subject for subject, case, holds in url.guard if holds and _is_about_defaults(subject, case)}
+    is_optional = any(subject.kind == "choice" or subject.label.startswith(".") for subject in defaults)
+    return is_none(url.value) and not is_optional and not defaults.isdisjoint(overridden)
+
+
+def _is_about_defaults(subject: Subject, case: Hashable) -> bool:
+    return subject.kind == "unset" or (subject.kind, case) == ("choice", None)
 
 
 def _without_overridden(requests: list[Request]) -> list[Request]:
@@ -185,7 +191,7 @@ def _overrides(request: Request) -> dict[str, str]:
 
 def _branch(guard: Guard) -> Guard:
     """A guard, less whether defaults are in force."""
-    return frozenset(c for c in guard if c.subject.kind != "unset" and (c.subject.kind, c.case) != ("choice", None))
+    return frozenset(c for c in guard if not _is_about_defaults(c.subject, c.case))
 
 
 def _is_chance_pairing(request: Request, requests: list[Request]) -> bool:

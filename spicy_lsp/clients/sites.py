@@ -15,7 +15,7 @@ _WORDS = (b"openai", b"litellm", b"instructor", b"genai")
 # Each alternative follows a dot, which lets the search skip from one dot to the next.
 _SIGNS = re.compile(
     rb"\.(?:%s|messages\.(?:create|stream|parse|with_)|generate_content|send_message\w*\(|models\.list"
-    rb"|files\.(?:create|content|retrieve)|post\(|(?:request|stream)\(\s*[\"']POST)" % _RESOURCES.encode()
+    rb"|files\.(?:create|content|retrieve)|post[(,]|(?:request|stream)\(\s*[\"']POST)" % _RESOURCES.encode()
 )
 _CHAT_CLASS = re.compile(rb"Chat(?:[A-Z]\w*)?\(")
 _METHODS = re.compile(
@@ -36,9 +36,10 @@ _ALIASED = re.compile(rb"\.(?:completions|responses)\b(?!\s*\.)")
 def may_hold_calls(data: bytes) -> bool:
     """Decides whether a file is worth parsing."""
     for sign in _SIGNS.finditer(data):
-        if sign[0] not in (b".post(", b".send_message(") or b"model" in data or b"completions" in data:
+        is_post = sign[0].startswith(b".post")
+        if not (is_post or sign[0] == b".send_message(") or b"model" in data or b"completions" in data:
             return True
-        if sign[0] == b".post(" and (b"requests" in data or b"httpx" in data or b"aiohttp" in data):
+        if is_post and (b"requests" in data or b"httpx" in data or b"aiohttp" in data):
             return True
     return _CHAT_CLASS.search(data) is not None or any(word in data for word in _WORDS)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from spicy_lsp.catalog.models import Model
 from spicy_lsp.clients.bodies import as_dict
 from spicy_lsp.clients.google import camel_case
+from spicy_lsp.clients.http import HTTP
 from spicy_lsp.clients.request import Request
 from spicy_lsp.resolve.values import Alt, Const, Dict, Entry, Opaque, Scalar, Seq, is_none, settled, text_in, under
 
@@ -86,6 +87,10 @@ def _renamed(protocol: str, key: str, entry: Entry) -> Iterator[Field]:
 def _chat(request: Request) -> Iterator[Field]:
     for key, entry in _entries(request, request.call.body):
         yield Field("max_tokens" if key == "max_completion_tokens" else key, _label(key, entry), entry)
+    body, at = request.call.body, request.call.anchor
+    if request.library is HTTP and "messages" not in body.entries and not body.is_open and request.entries("model"):
+        none = Entry(at, None, [Alt(Seq(at, []))], trail=request.entries("model")[0].trail)
+        yield Field("messages", "messages", none, is_translated=True)
 
 
 def _responses(request: Request) -> Iterator[Field]:
@@ -118,6 +123,8 @@ def _messages(request: Request) -> Iterator[Field]:
 
 def _gemini(request: Request) -> Iterator[Field]:
     for key, entry in _entries(request, request.call.body):
+        if key == "contents":
+            yield from (Field(IMAGE_PART, "image", part, True) for part in _gemini_images(request, entry))
         if key == "tools":
             yield Field("tools", key, entry._replace(value=[Alt(Opaque(entry.holder, "?"))]), True)
         if camel_case(key) == "toolConfig":
@@ -145,6 +152,20 @@ def _gemini(request: Request) -> Iterator[Field]:
                 yield Field(
                     "reasoning_effort", label, inner._replace(value=[Alt(Opaque(inner.holder, "?"))]), True, True
                 )
+
+
+def _gemini_images(request: Request, holder: Entry) -> Iterator[Entry]:
+    """Contents nest freely: a part, a list of parts, or a list of turns that each have parts."""
+    for item in _items(request.possible(holder.alts())):
+        inner = {camel_case(key): entry for key, entry in _nested(request, item)}
+        data = [
+            entry for name in ("inlineData", "fileData") if name in inner for entry in _nested(request, inner[name])
+        ]
+        kinds = [entry for key, entry in (*data, *inner.items()) if camel_case(key) == "mimeType"]
+        if any((text_in(alt.value) or "").startswith("image/") for kind in kinds for alt in kind.alts()):
+            yield item
+        elif "parts" in inner and inner["parts"].holder != holder.holder:
+            yield from _gemini_images(request, inner["parts"])
 
 
 def _images(request: Request, conversation: str, kind: str) -> Iterator[Field]:

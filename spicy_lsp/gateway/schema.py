@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from spicy_lsp.catalog.models import Schema
+from spicy_lsp.resolve import uses
 from spicy_lsp.resolve.values import Alt, Const, Dict, Entry, Seq, Value, only_constant, under
 
 
@@ -75,8 +76,7 @@ def _scalar(alt: Alt, constant: Const, schema: Schema, path: str, entry: Entry) 
 
 
 def _is_written_in_place(alt: Alt, entry: Entry) -> bool:
-    """Only then is it sure that nothing was added to it out of sight."""
-    return entry.holder.span.covers(alt.value.origin.span) and not entry.trail
+    return entry.holder.span.covers(alt.value.origin.span) and uses.is_private(entry.trail)
 
 
 def _array(alt: Alt, value: Seq, schema: Schema, path: str, entry: Entry) -> Iterator[Violation]:

@@ -80,7 +80,9 @@ def plan(move: Move, client: Client, staying: list[Origin]) -> None:
 def _reads_directly(use: Origin, name: str, made: Origin, resolver: Resolver) -> bool:
     """By the variable that the constructor assigns, which nothing else assigns."""
     alts = resolver.at(use)
-    if last_name(use.node) != name or any(is_none(alt.value) or alt.trail != (use, made) or alt.guard for alt in alts):
+    if last_name(use.node) != name or any(
+        is_none(alt.value) or alt.trail[:2] != (use, made) or alt.guard for alt in alts
+    ):
         return False
     bound = resolver.find(occurrences.bindings, name, use.source) if use.node.type == "identifier" else []
     if any(map(occurrences.is_declaration, bound)):

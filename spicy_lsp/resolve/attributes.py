@@ -18,7 +18,7 @@ from spicy_lsp.resolve.values import (
     under,
     under_any,
 )
-from spicy_lsp.source.syntax import enclosing
+from spicy_lsp.source.syntax import enclosing, field, last_name
 
 
 def of_each(owners: list[Alt], name: str, node: Node, frame: Frame) -> list[Alt]:
@@ -60,7 +60,7 @@ def _of(owner: Value, name: str, node: Node, frame: Frame) -> list[Alt]:
         ]
     elif isinstance(owner, Dict):
         found = owner.alts(name)
-    return found or [Alt(Opaque(frame.origin(node), "?." + name, owner.origin))]
+    return found or [Alt(Opaque(frame.origin(node), f"?{last_name(field(node, 'object'))}.{name}", owner.origin))]
 
 
 def _inherited(name: str, node: Node, frame: Frame) -> list[Alt]:

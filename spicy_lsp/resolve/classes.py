@@ -1,5 +1,6 @@
 """Classes: their bases, their members, and the instances that `self` can be."""
 
+import os
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -149,6 +150,17 @@ def instances(cls: Class) -> list[Alt]:
     return [Alt(instance, choice(("self", cls.origin), instance.origin)) for instance in found]
 
 
+def _is_made_unseen(cls: Class) -> bool:
+    """A class that its package exports, or a factory hands out, is also made where that cannot be followed."""
+    resolver, name, home = cls.frame.resolver, name_of(cls), cls.origin.source
+    package = os.path.join(os.path.dirname(home.path), "__init__.py")
+    exporter = resolver.project.source(package) if package != home.path and resolver.project.exists(package) else None
+    if exporter and resolver.find(occurrences.strings, name, exporter):
+        return True
+    handed_out = resolver.find_everywhere(occurrences.handed_out, name, home) or []
+    return any(alt.value.origin == cls.origin for use in handed_out for alt in resolver.at(use))
+
+
 def _constructions(cls: Class) -> list[Instance]:
     resolver, name = cls.frame.resolver, name_of(cls)
     found = []
@@ -159,6 +171,8 @@ def _constructions(cls: Class) -> list[Instance]:
             isinstance(alt.value, Class) and alt.value.origin == cls.origin for alt in outside.evaluate(callee.node)
         ):
             found.append(Instance(callee.at(call), cls, containers.arguments_of(call, outside)))
+    if _is_made_unseen(cls):
+        found.append(Instance(cls.origin, cls, None))
     for own in resolver.find(occurrences.calls, "cls", cls.origin.source, cls.origin.node):
         if call := syntax.call_of(own):
             found.append(Instance(cls.origin.at(call), cls, containers.arguments_of(call, cls.frame)))

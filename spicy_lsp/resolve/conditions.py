@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Hashable, Iterator
+from functools import reduce
 from typing import Any
 
 from tree_sitter import Node
@@ -11,6 +12,7 @@ from spicy_lsp.resolve.values import Alt, Const, Dict, Frame, Opaque, Seq, Value
 from spicy_lsp.source.syntax import field, operands, text_of
 
 _MOST_STEPS = 120
+_MOST_MEMBERS = 8
 _ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -64,6 +66,8 @@ def either(first: Outcome, second: Outcome) -> Outcome:
 
 
 def compare(left: list[Alt], sign: str, right: list[Alt]) -> Outcome:
+    if len(left) * len(right) > MOST_GUARDS:
+        return Outcome([DOUBT], [DOUBT])
     positive = {"!=": "==", "is": "==", "is not": "==", "not in": "in"}.get(sign, sign)
     outcome = _joined(
         (one.guard | other.guard, _compare(one.value, positive, other.value))
@@ -116,10 +120,11 @@ def _compare(left: Value, sign: str, right: Value) -> Outcome:
             return known(False)
         return equals(left, right.value)
     elif sign == "in" and (members := _members(right)) is not None:
-        outcome = known(False)
-        for member in members:
-            outcome = either(outcome, _compare(left, "==", Const(right.origin, member)))
-        return outcome
+        if isinstance(left, Const):
+            return known(left.value in members)
+        if len(members) <= _MOST_MEMBERS:
+            each = (_compare(left, "==", Const(right.origin, member)) for member in members)
+            return reduce(either, each, known(False))
     (left_label, left_owner), (right_label, right_owner) = _identity(left), _identity(right)
     subject = Subject("truth", f"{left_label} {sign} {right_label}", (left_owner, right_owner))
     return _symbolic(subject, None, left, right)

@@ -1,12 +1,11 @@
 """Dicts, lists and argument lists. Each key keeps its own guards, so independent branches do not multiply."""
 
-import re
 from collections.abc import Callable
 
 from tree_sitter import Node
 
 from spicy_lsp.resolve import conditions, environment
-from spicy_lsp.resolve.guards import ALWAYS, Guard, choice, compatible, neither, unset
+from spicy_lsp.resolve.guards import ALWAYS, Guard, blurred, choice, compatible, neither, unset
 from spicy_lsp.resolve.values import (
     Alt,
     Arguments,
@@ -26,9 +25,7 @@ from spicy_lsp.source.syntax import field, operands, text_of
 
 METHODS = frozenset({"get", "pop", "setdefault", "copy", "keys", "values", "items"})
 _MOST_ITEMS = 2000
-_NONE_FILTER = re.compile(
-    r"\{\s*(\w+):\s*(\w+)\s+for \(?\1,\s*\2\)? in .+\.items\(\)\s+if \2 is not None\s*\}", re.DOTALL
-)
+_MOST_WAYS = 8
 
 
 def dictionary(node: Node, frame: Frame) -> Dict:
@@ -54,13 +51,29 @@ def put(target: Dict, key: Scalar, entries: list[Entry]) -> None:
     """Earlier entries survive only where no new one applies."""
     kept = narrowed(target.entries[key], neither(entry.guard for entry in entries)) if key in target.entries else []
     if kept or entries:
-        target.entries[key] = kept + entries
+        target.entries[key] = _thinned(kept + entries)
     else:
         target.entries.pop(key, None)
 
 
 def narrowed(entries: list[Entry], guards: list[Guard]) -> list[Entry]:
-    return [entry.under(guard) for entry in entries for guard in guards if compatible(entry.guard, guard)][:64]
+    return _thinned([entry.under(guard) for entry in entries for guard in guards if compatible(entry.guard, guard)])
+
+
+def _thinned(entries: list[Entry]) -> list[Entry]:
+    """One line that is reached in too many ways becomes one doubtful entry."""
+    if len(entries) <= _MOST_WAYS:
+        return entries
+    groups: dict[object, list[Entry]] = {}
+    for entry in entries:
+        groups.setdefault((entry.holder, id(entry.value)), []).append(entry)
+    return [
+        entry
+        for group in groups.values()
+        for entry in (
+            group if len(group) <= _MOST_WAYS else [group[0]._replace(guard=blurred([e.guard for e in group]))]
+        )
+    ]
 
 
 def copy(original: Dict) -> Dict:
@@ -218,16 +231,6 @@ def method(receiver: Alt, name: str, arguments: Arguments, frame: Frame) -> list
     return None
 
 
-def without_nones(node: Node, frame: Frame) -> list[Alt]:
-    """The one dict comprehension that payloads use: `{k: v for k, v in d.items() if v is not None}`."""
-    if not _NONE_FILTER.fullmatch(text_of(node)):
-        return []
-    original = field(field(field(operands(node)[1], "right"), "function"), "object")
-    merged = merge(Dict(frame.origin(node), {}), frame.evaluate(original))
-    filtered = {key: without(key, entries, is_none) for key, entries in merged.entries.items()}
-    return [Alt(Dict(merged.origin, {key: entries for key, entries in filtered.items() if entries}, merged.is_open))]
-
-
 def without(key: Scalar, entries: list[Entry], dropped: Callable[[Value], bool]) -> list[Entry]:
     """The entries, less the ways in which their value is one that gets dropped."""
     kept = []
@@ -238,6 +241,5 @@ def without(key: Scalar, entries: list[Entry], dropped: Callable[[Value], bool])
         if len(real) == len(alts):
             kept.append(entry)
         elif not all(_is_absent_caller(alt.value) for alt in real):
-            shared = frozenset.intersection(*(alt.guard for alt in real))
-            kept.append(entry._replace(value=real).under(shared))
+            kept += [entry._replace(value=[alt]).under(alt.guard) for alt in real]
     return kept

@@ -6,7 +6,7 @@ from typing import Any
 
 from tree_sitter import Node
 
-from spicy_lsp.resolve import attributes, conditions, containers, functions, strings, variables
+from spicy_lsp.resolve import attributes, conditions, containers, filters, functions, strings, variables
 from spicy_lsp.resolve.guards import both, compatible
 from spicy_lsp.resolve.values import Alt, Const, Dict, Frame, Function, Seq, Value, text_in, under, under_any
 from spicy_lsp.source.syntax import field, operands, text_of
@@ -41,7 +41,7 @@ def evaluate(node: Node, frame: Frame) -> list[Alt]:
         case "list" | "tuple" | "set" | "expression_list":
             return [Alt(containers.sequence(node, operands(node), frame))]
         case "dictionary_comprehension":
-            return containers.without_nones(node, frame)
+            return filters.filtered(node, frame)
         case "list_comprehension":
             item = frame.entry(field(node, "body"), None, field(node, "body"))
             return [Alt(Seq(frame.origin(node), [item], is_open=True))]

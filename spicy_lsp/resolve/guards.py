@@ -54,16 +54,25 @@ def defaults_in(guard: Guard) -> list[str]:
 
 
 def compatible(first: Guard, second: Guard) -> bool:
-    for subject, case, holds in first:
-        for other_subject, other_case, other_holds in second:
+    if not first or not second:
+        return True
+    # No guard contradicts itself, so only what one has and the other lacks can clash.
+    others = second - first
+    for subject, case, holds in first - second if others else ():
+        for other_subject, other_case, other_holds in others:
             if subject == other_subject and (holds != other_holds if case == other_case else holds and other_holds):
                 return False
     return True
 
 
+def blurred(guards: list[Guard]) -> Guard:
+    """One guard in place of too many: what they all share, and doubt."""
+    return frozenset.intersection(*guards) | DOUBT
+
+
 def both(first: Iterable[Guard], second: list[Guard]) -> list[Guard]:
     joined = list(dict.fromkeys(one | other for one in first for other in second if compatible(one, other)))
-    return joined if len(joined) <= MOST_GUARDS else [frozenset.intersection(*joined) | DOUBT]
+    return joined if len(joined) <= MOST_GUARDS else [blurred(joined)]
 
 
 def neither(guards: Iterable[Guard]) -> list[Guard]:

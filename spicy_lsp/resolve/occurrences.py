@@ -33,6 +33,8 @@ _DECLARATIONS = frozenset({"global_statement", "nonlocal_statement"})
 _SCOPES = FUNCTIONS | COMPREHENSIONS | {"class_definition"}
 _NO_ATTRIBUTE = re.compile(rb"(?!\.)")
 _STORED = re.compile(rb"\s*(?:[-+|]?=(?!=)|[,:)])")
+_RENAMED = re.compile(rb" +as ")
+_ENDS_ITEM = re.compile(rb"[ \t]*[,}#\r\n]")
 _CALLED = re.compile(rb"\s*[(,)]")
 _CHANGED = re.compile(
     rb"\[|\s*[,)#\r\n]|(?:\.\w+)*(?:\[|\.\w+\s*[+|]?=(?!=)|\.(?:%s)\()" % "|".join(sorted(MUTATORS)).encode()
@@ -98,6 +100,13 @@ def outer_bindings(source: Source, word: str, start: int, end: int) -> list[Node
     if any(map(is_declaration, found)):
         return found
     return [name for name in found if scope_of(name).type in ("module", "class_definition")]
+
+
+def aliases(source: Source, word: str, start: int, end: int) -> list[Node]:
+    """The other names that the word is imported under."""
+    imports = (parent_of(parent_of(name)) for name in source.names(word, start, end, _RENAMED))
+    renamed = (field(holder, "alias") for holder in imports if holder.type == "aliased_import")
+    return [alias for alias in renamed if syntax.text_of(alias) != word]
 
 
 def stores(source: Source, word: str, start: int, end: int) -> list[Node]:
@@ -168,6 +177,12 @@ def subclasses(source: Source, word: str, start: int, end: int) -> list[Node]:
     bases = (parent_of(syntax.with_owner(name)) for name in source.names(word, start, end))
     lists = (parent_of(base) if base.type == "subscript" else base for base in bases)
     return [parent_of(names) for names in lists if is_field(names, "class_definition", "superclasses")]
+
+
+def handed_out(source: Source, word: str, start: int, end: int) -> list[Node]:
+    """Each `word` that is returned, or is a value in a table."""
+    found = map(syntax.with_owner, source.names(word, start, end, _ENDS_ITEM))
+    return [node for node in found if parent_of(node).type == "return_statement" or is_field(node, "pair", "value")]
 
 
 def reads(source: Source, word: str, start: int, end: int) -> list[Node]:

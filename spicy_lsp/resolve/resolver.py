@@ -11,11 +11,13 @@ from spicy_lsp.resolve import expressions, occurrences
 from spicy_lsp.resolve.project import Project
 from spicy_lsp.resolve.values import Alt, Arguments, Frame, Function, Opaque
 from spicy_lsp.source.source import Origin, Source
+from spicy_lsp.source.syntax import text_of
 
-MOST_STEPS = 8000
+MOST_STEPS = 12_000
 MOST_DEPTH = 64
 MOST_ALTERNATIVES = 256
 _STEPS_PER_FILE = 8
+_ALTERNATIVES_PER_STEP = 3
 _SKIMMING_STEPS = 60
 _MOST_MATCHES = 100
 _TEST_FILE = re.compile(r"(^|/)(tests?|testing)/|(^|/)(test_[^/]*|[^/]*_test|conftest)\.py$")
@@ -87,6 +89,7 @@ class Resolver:
             alts = list({(alt.value, alt.guard): alt for alt in alts}.values())
         if not alts or len(alts) > MOST_ALTERNATIVES:
             alts = [Alt(exhausted(node, frame) if alts else frame.unknown(node))]
+        self._steps += len(alts) // _ALTERNATIVES_PER_STEP
         here = (Origin(frame.source, node),)
         known = self._memo[key] = [Alt(value, guard, here + trail) for value, guard, trail in alts]
         return known
@@ -155,7 +158,12 @@ class Resolver:
         tests = tests or self._is_test(home)
         others = [source for source in sources if source.path != home.path and (tests or not self._is_test(source))]
         self._spend(_STEPS_PER_FILE * len(others))
-        found = [Origin(source, node) for source in (home, *others) for node in self.find(finder, word, source)]
+        found = [
+            Origin(source, node)
+            for source in (home, *others)
+            for name in (word, *map(text_of, self.find(occurrences.aliases, word, source)))
+            for node in self.find(finder, name, source)
+        ]
         return found if len(found) <= _MOST_MATCHES or finder is occurrences.reads else None
 
     def _is_test(self, source: Source) -> bool:

@@ -1,15 +1,16 @@
 """Who else uses a value? Follows it forwards from where it was written, to decide whether it can be edited there."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
 from spicy_lsp.resolve import containers, functions, occurrences, parameters
 from spicy_lsp.resolve.resolver import Resolver
-from spicy_lsp.resolve.values import Class, Dict, Function, Opaque, Seq, Trail, Value
+from spicy_lsp.resolve.values import Alt, Class, Dict, Function, Opaque, Seq, Trail, Value
 from spicy_lsp.source import syntax
-from spicy_lsp.source.source import Origin
+from spicy_lsp.source.source import Origin, Source
 from spicy_lsp.source.syntax import field, is_field, last_name, parent_of
 
 _MOST_NAMES = 60
@@ -18,14 +19,16 @@ _CARRIERS = frozenset(
     {"parenthesized_expression", "await", "boolean_operator", "binary_operator", "interpolation", "string"}
     | {"concatenated_string", "dictionary", "dictionary_splat", "list", "tuple", "expression_list"}
 )
+_CLIENT = re.compile(r"[^()]+\(\)(\.(with_options|copy)\(\))*")
 _KEEPING_METHODS = frozenset({"get", "value", "copy", "strip", "rstrip", "lower"})
 
 
 def other_uses(target: Origin, trails: Iterable[Trail], resolver: Resolver) -> list[Origin]:
     """Where the target, or something that holds it, ends up besides the known trails."""
     known = dict.fromkeys(hop for trail in trails for hop in trail)
-    pending = [hop for hop in known if hop.node.type in ("identifier", "attribute")]
-    pending += [name for hop in (target, *known) for name in _names_given(hop, resolver)]
+    holders = [hop for hop in known if not _is_derived(hop, target, resolver)]
+    pending = [hop for hop in holders if hop.node.type in ("identifier", "attribute")]
+    pending += [name for hop in (target, *holders) for name in _names_given(hop, resolver)]
     searched: set[tuple[str, Origin | None]] = set()
     found: dict[Origin, None] = {}
     while pending:
@@ -114,7 +117,18 @@ def _widest(read: Origin, target: Origin, resolver: Resolver) -> Origin | None:
 
 
 def _yields(expression: Origin, target: Origin, resolver: Resolver) -> bool:
-    return any(target in alt.trail or _holds(alt.value, target, 3) for alt in resolver.at(expression))
+    return any(_passes_on(alt, target) or _holds(alt.value, target, 3) for alt in resolver.at(expression))
+
+
+def _is_derived(expression: Origin, target: Origin, resolver: Resolver) -> bool:
+    return any(target in alt.trail for alt in resolver.at(expression)) and not _yields(expression, target, resolver)
+
+
+def _passes_on(alt: Alt, target: Origin) -> bool:
+    """`client.chat` comes from a client, but is not one."""
+    if target not in alt.trail:
+        return False
+    return not isinstance(alt.value, Opaque) or alt.value.origin not in alt.trail[: alt.trail.index(target)]
 
 
 def _holds(value: Value, target: Origin, depth: int) -> bool:
@@ -122,16 +136,34 @@ def _holds(value: Value, target: Origin, depth: int) -> bool:
         return True
     if isinstance(value, Opaque):
         # A client holds its own arguments; a reply that it returned does not.
-        is_made_here = value.path.count("()") == 1 or value.path.endswith((".with_options()", ".copy()"))
-        return is_made_here and any(arguments.origin.span.covers(target.span) for arguments in value.calls)
+        is_client = _CLIENT.fullmatch(value.path) is not None
+        return is_client and any(arguments.origin.span.covers(target.span) for arguments in value.calls)
     entries = value.items if isinstance(value, Seq) else []
     if isinstance(value, Dict):
         entries = [entry for alternatives in value.entries.values() for entry in alternatives]
     return depth > 0 and any(
         entry.holder == target
-        or any(target in alt.trail or _holds(alt.value, target, depth - 1) for alt in entry.alts())
+        or any(_passes_on(alt, target) or _holds(alt.value, target, depth - 1) for alt in entry.alts())
         for entry in entries
     )
+
+
+def is_private(trail: Trail) -> bool:
+    """Whether a value comes at most through local variables that nothing else reads, so that none can add to it."""
+    for source, node in trail:
+        if node.type == "identifier":
+            scope = occurrences.scope_of(node)
+            reads = occurrences.reads(source, last_name(node), *scope.byte_range)
+            if scope.type != "function_definition" or reads != [node] or not _is_assigned_in(scope, source, node):
+                return False
+        elif node.type != "dictionary" and last_name(node) != "dumps":
+            return False
+    return True
+
+
+def _is_assigned_in(scope: Node, source: Source, name: Node) -> bool:
+    bound = occurrences.bindings(source, last_name(name), *scope.byte_range)
+    return len(bound) == 1 and is_field(bound[0], "assignment", "left")
 
 
 def is_displayed(use: Origin) -> bool:

@@ -68,7 +68,8 @@ class Project:
         needle = encode(word)
         if word not in self._with_word:
             spaced = b" %s " % needle
-            self._with_word[word] = [path for path in self.paths if spaced in self._words_of(path)]
+            words = self._words
+            self._with_word[word] = [path for path in self.paths if spaced in (words.get(path) or self._words_of(path))]
         buffers = self._disk.buffers
         saved = [path for path in self._with_word[word] if path not in buffers]
         if len(saved) > _MOST_FILES_WITH_WORD:

@@ -48,6 +48,7 @@ def check(checked: Checked) -> Iterator[Finding]:
     if request.service == "spicyapi" and request.url and services.address_of(request.url):
         return _to_spicyapi(request, request.url)
     is_astray = request.service in services.MIGRATABLE or (request.url is None and not checked.is_assumed)
+    is_astray &= not request.url_may_differ
     is_other_cause = request.url is not None and checked.model is not None
     return (
         _from_spicyapi(request) if services.reads_spicy_key(request) and is_astray and not is_other_cause else iter(())
