@@ -42,10 +42,6 @@ def record(model: Model, catalog: Catalog) -> dict[str, Any]:
 
 def age(catalog: Catalog) -> str:
     minutes = max(0, int(catalog.age // 60))
-    return (
-        f"{minutes} min old"
-        if minutes < 120
-        else f"{minutes // 60} h old"
-        if minutes < 2880
-        else f"{minutes // 1440} days old"
-    )
+    if minutes < 120:
+        return f"{minutes} min old"
+    return f"{minutes // 60} h old" if minutes < 2880 else f"{minutes // 1440} days old"

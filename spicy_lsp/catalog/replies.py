@@ -12,14 +12,19 @@ _ID = re.compile(r"\w[\w.:/@+~-]{0,199}", re.ASCII)
 _WORD = re.compile(r"[\w.-]{1,100}", re.ASCII)
 _MONEY = re.compile(r"\d{1,9}(\.\d{1,15})?", re.ASCII)
 _NAME = re.compile(r"[^\x00-\x1f\x7f-\x9f\u2028-\u202e\ud800-\udfff]{1,100}")
-_COUNTS = ("minItems", "maxItems", "minLength", "maxLength", "x-input-token-limit")
+_COUNTS = ("minItems", "maxItems", "minLength", "maxLength", "x-input-token-limit", "x-image-token-limit")
 _TYPES = ("string", "integer", "number", "boolean", "array", "object", "null")
 _DEEPEST_SCHEMA = 12
 Item = dict[str, Any]
 
 
-def models_in(items: object, read: Callable[[Item], Model | None]) -> list[Model]:
-    found = (read(item) for item in _list(items) if isinstance(item, dict))
+def is_partial(data: object) -> bool:
+    """Taken for the whole, one page of a list would make working models unknown."""
+    return (_count(_dict(data).get("total")) or 0) > len(_list(_dict(data).get("items")))
+
+
+def models_in(data: object, read: Callable[[Item], Model | None]) -> list[Model]:
+    found = (read(item) for item in _list(data) or _list(_dict(data).get("items")) if isinstance(item, dict))
     return [model for model in found if model]
 
 
@@ -78,6 +83,11 @@ def _schema(given: object, depth: int) -> Schema:
     schema |= {key: raw[key] for key in ("minimum", "maximum") if _is_number(raw.get(key))}
     schema |= {key: raw[key] for key in ("default", "const") if _is_plain(raw.get(key))}
     schema |= {key: _schema(raw[key], depth + 1) for key in ("items", "if", "then") if key in raw}
+    # A simplified condition would hold more often, and `items` without `prefixItems` would cover more items.
+    if schema.get("if") != raw.get("if"):
+        del schema["if"]
+    if "prefixItems" in raw:
+        schema.pop("items", None)
     for key in ("oneOf", "anyOf", "allOf"):
         if options := [_schema(option, depth + 1) for option in _list(raw.get(key))]:
             schema[key.replace("any", "one")] = options
@@ -90,7 +100,8 @@ def _schema(given: object, depth: int) -> Schema:
         schema["required"] = list(required)
     if properties := _dict(raw.get("properties")):
         schema["properties"] = {key: _schema(sub, depth + 1) for key, sub in properties.items() if _text(key, _WORD)}
-        if raw.get("additionalProperties") is False:
+        lists_every_key = len(schema["properties"]) == len(properties) and "patternProperties" not in raw
+        if raw.get("additionalProperties") is False and lists_every_key:
             schema["additionalProperties"] = False
     return schema
 

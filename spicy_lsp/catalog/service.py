@@ -2,9 +2,11 @@
 
 import ipaddress
 import json
+import threading
 import time
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, TypeVar
 
 import httpx
 
@@ -13,7 +15,7 @@ from spicy_lsp.catalog import replies
 from spicy_lsp.catalog.models import Model, Schema
 
 MOST_REPLY_BYTES = 16_000_000
-_TIMEOUT_SECONDS = 10
+_TOO_SLOW = "the service did not answer in time"
 _CAUSES = {
     401: "SPICY_API_KEY was rejected",
     40301: "this key is restricted to other models",
@@ -21,6 +23,7 @@ _CAUSES = {
     40303: "this key cannot be used from this region",
     429: "the service is limiting requests",
 }
+Result = TypeVar("Result")
 
 
 class FetchError(Exception):
@@ -33,33 +36,60 @@ class FetchError(Exception):
 
 
 class Service:
-    def __init__(self, url: str, key: str | None) -> None:
+    """For one refresh: whatever has not arrived within `seconds` has failed."""
+
+    def __init__(self, url: str, key: str | None, seconds: float) -> None:
         self._url = url.rstrip("/")
         self._key = key
+        self._deadline = time.monotonic() + seconds
 
-    def public_models(self) -> list[Model]:
-        return self._list("/console/v1/catalog/models?locale=en", replies.from_public_list, None)
+    def lists(self) -> dict[str, list[Model] | FetchError]:
+        """The `public` list and, with a key, the `account` one."""
+        jobs = {"public": partial(self._list, "/console/v1/catalog/models?locale=en", replies.from_public_list, None)}
+        if self._key:
+            jobs["account"] = partial(
+                self._list, "/api/v1/models?includeSchema=1", replies.from_account_list, self._key
+            )
+            jobs["limits"] = partial(self._list, "/v1/models?modality=text", replies.from_openai_list, self._key)
+        found = self._together(jobs)
+        # The schemas hold the same limits, so this list only fills gaps, and its failure is not worth a message.
+        limits, account = found.pop("limits", None), found.get("account")
+        if isinstance(limits, list) and isinstance(account, list):
+            by_id = {model.id: model for model in limits}
+            found["account"] = [model.filled_from(by_id.get(model.id)) for model in account]
+        return found
 
-    def account_models(self) -> list[Model]:
-        models = self._list("/api/v1/models?includeSchema=1", replies.from_account_list, self._key)
-        try:
-            listed = replies.models_in(self._get("/v1/models?modality=text", self._key), replies.from_openai_list)
-        except FetchError:
-            # The schemas hold the same limits; this list only fills in for a model without one.
-            listed = []
-        limits = {model.id: model for model in listed}
-        return [model.filled_from(limits.get(model.id)) for model in models]
-
-    def schema(self, model_id: str) -> Schema | None:
+    def schemas(self, model_ids: list[str]) -> dict[str, Schema | None]:
         """From an endpoint that no contract names, so its failure is not worth a message."""
-        try:
-            return replies.schema_in(self._get(f"/console/v1/catalog/models/{model_id}?locale=en", None))
-        except FetchError:
-            return None
+        jobs = {name: partial(self._get, f"/console/v1/catalog/models/{name}?locale=en", None) for name in model_ids}
+        return {name: replies.schema_in(data) for name, data in self._together(jobs).items()}
+
+    def _together(self, jobs: Mapping[str, Callable[[], Result]]) -> dict[str, Result | FetchError]:
+        outcomes: dict[str, Result | FetchError] = dict.fromkeys(jobs, FetchError(_TOO_SLOW))
+
+        def work(name: str) -> None:
+            try:
+                outcomes[name] = jobs[name]()
+            except FetchError as error:
+                outcomes[name] = error
+
+        # Not an executor: its threads keep a process alive while a name lookup hangs.
+        workers = [threading.Thread(target=work, args=[name], daemon=True) for name in jobs]
+        for worker in workers:
+            worker.start()
+        for worker in workers:
+            worker.join(self._seconds_left)
+        return dict(outcomes)
+
+    @property
+    def _seconds_left(self) -> float:
+        return max(0, self._deadline - time.monotonic())
 
     def _list(self, path: str, read: Callable[[replies.Item], Model | None], key: str | None) -> list[Model]:
         data = self._get(path, key)
-        models = replies.models_in(data.get("items") if isinstance(data, dict) else None, read)
+        if replies.is_partial(data):
+            raise FetchError("the service sent only part of its list")
+        models = replies.models_in(data, read)
         if not any(model.modality == "text" for model in models):
             raise FetchError("the service listed no chat models")
         return models
@@ -68,12 +98,14 @@ class Service:
         try:
             response, body = self._download(httpx.URL(self._url + path), key)
         except httpx.TimeoutException:
-            raise FetchError("the service did not answer in time") from None
+            raise FetchError(_TOO_SLOW) from None
         except (httpx.InvalidURL, httpx.UnsupportedProtocol):
             raise FetchError("SPICY_LSP_API_URL is not an HTTP or HTTPS URL") from None
-        except (httpx.HTTPError, OSError, ImportError) as error:
+        except (httpx.HTTPError, OSError, ImportError, ValueError) as error:
+            # The last two come of proxy settings that httpx cannot use.
             raise FetchError(f"the service cannot be reached ({type(error).__name__})") from None
         try:
+            # A reply that echoes the key must not carry it into the cache.
             reply = json.loads(body.replace(key.encode(), b"") if key and len(key) > 8 else body)
         except (ValueError, RecursionError):
             reply = None
@@ -93,14 +125,16 @@ class Service:
             if not (key.isascii() and key.isprintable()):
                 raise FetchError("SPICY_API_KEY holds characters that no key has", status=401)
             headers["Authorization"] = f"Bearer {key}"
-        deadline, body = time.monotonic() + _TIMEOUT_SECONDS, bytearray()
+        body = bytearray()
         # httpx follows no redirect unless asked. A proxy would see a key sent over plain HTTP.
-        with httpx.stream("GET", url, headers=headers, timeout=_TIMEOUT_SECONDS, trust_env=not is_local) as response:
+        with httpx.stream(
+            "GET", url, headers=headers, timeout=self._seconds_left + 1, trust_env=not is_local
+        ) as response:
             for chunk in response.iter_bytes():
                 body += chunk
                 if len(body) > MOST_REPLY_BYTES:
                     raise FetchError(f"the reply is over the limit of {MOST_REPLY_BYTES // 10**6} MB")
-                if time.monotonic() > deadline:
+                if not self._seconds_left:
                     raise httpx.ReadTimeout("")
         return response, bytes(body)
 

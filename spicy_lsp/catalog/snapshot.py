@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from spicy_lsp.catalog.models import Catalog, Model, Schema
 
 BUNDLE_PATH = os.path.join(os.path.dirname(__file__), "bundled.json")
-_FORMAT = b"spicy-lsp catalog 1"
+FORMAT = "spicy-lsp catalog 1"
 
 
 class Listing(NamedTuple):
@@ -31,20 +31,29 @@ class Snapshot(NamedTuple):
         newest = max(listing.fetched for listing in listings)
         # A list that could not be refreshed still describes models, but no longer says which exist.
         current = [listing for listing in listings if newest - listing.fetched < 60]
-        account, public = ({model.id: model for model in listing.models} if listing else {} for listing in self[1::-1])
+        account, public = (_by_id(listing) for listing in (self.account, self.public))
+        paused = {model.id: model.unavailable for listing in current for model in listing.models if model.unavailable}
+        is_keyed = self.account in current
         models = []
         for model_id in sorted({model.id for listing in current for model in listing.models}):
             model = (account.get(model_id) or public[model_id]).filled_from(public.get(model_id))
-            states = (other.unavailable for listing in current for other in listing.models if other.id == model_id)
-            is_closed = self.account in current and model_id not in account
+            is_closed = is_keyed and model_id not in account
             model = model._replace(
-                unavailable=next(filter(None, states), "not open to this key" if is_closed else None),
+                unavailable=paused.get(model_id, "not open to this key" if is_closed else None),
                 schema=model.schema or (self.schemas or {}).get(model_id),
             )
             if known := bundled().models.get(model_id):
                 model = model.filled_from(known._replace(rate_per_1k=None))
             models.append(model)
-        return Catalog(models, "account" if self.account in current else "public", newest)
+        return Catalog(models, "account" if is_keyed else "public", newest)
+
+    def merged(self, other: "Snapshot") -> "Snapshot":
+        """The newer of each list, and the rest from whichever is due later."""
+        public, account = (
+            max(filter(None, pair), key=lambda listing: listing.fetched, default=None)
+            for pair in ((self.public, other.public), (self.account, other.account))
+        )
+        return max(self, other, key=lambda one: one.next_try)._replace(public=public, account=account)
 
     def to_bytes(self) -> bytes:
         listings = [listing and [listing.fetched, list(map(record, listing.models))] for listing in self[:2]]
@@ -52,8 +61,12 @@ class Snapshot(NamedTuple):
         return _header(body) + b"\n" + body
 
 
+def _by_id(listing: Listing | None) -> dict[str, Model]:
+    return {model.id: model for model in listing.models} if listing else {}
+
+
 def from_bytes(data: bytes) -> Snapshot | None:
-    """None for another format or a damaged file."""
+    """None for a damaged file."""
     header, _, body = data.partition(b"\n")
     if header != _header(body):
         return None
@@ -63,7 +76,7 @@ def from_bytes(data: bytes) -> Snapshot | None:
 
 
 def _header(body: bytes) -> bytes:
-    return b"%s %08x" % (_FORMAT, zlib.crc32(body))
+    return f"{FORMAT} {zlib.crc32(body):08x}".encode()
 
 
 def record(model: Model) -> dict[str, Any]:
@@ -71,7 +84,7 @@ def record(model: Model) -> dict[str, Any]:
 
 
 def _model(stored: dict[str, Any]) -> Model:
-    return Model(**stored)
+    return Model(**stored | {name: tuple(stored[name]) for name in ("aliases", "parameters") if name in stored})
 
 
 @cache

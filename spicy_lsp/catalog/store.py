@@ -47,8 +47,8 @@ class Store:
             import platformdirs
 
             folder = platformdirs.user_cache_dir("spicy-lsp")
-        account = hashlib.sha256(os.fsencode(f"{self._url}\n{self._key or ''}")).hexdigest()
-        return os.path.join(folder, f"catalog-{account[:16]}.json")
+        account = hashlib.sha256(os.fsencode(f"{snapshot.FORMAT}\n{self._url}\n{self._key or ''}")).hexdigest()
+        return os.path.join(folder, f"catalog-{account[:16]}")
 
     def _read(self) -> Snapshot | None:
         try:
@@ -73,57 +73,41 @@ class Store:
         missing = {model.id for model in models if model.modality == "text" and not model.schema}
         return sorted(missing - set(self._snapshot.schemas or ()))[:_MOST_SCHEMAS]
 
-    def refresh(self, used: Collection[str] = (), *, force: bool = False) -> None:
-        """Blocks while it fetches. A failure keeps what was there, and sets `problem`."""
+    def refresh(self, used: Collection[str] = (), *, force: bool = False, seconds: float = 30) -> None:
+        """Blocks for at most `seconds`. A failure keeps what was there, and sets `problem`."""
         from spicy_lsp.catalog.service import FetchError, Service
 
-        service, errors = Service(self._url, self._key), []
-        # Another process may have refreshed the file since it was read.
-        held = max(self._snapshot, self._read() or self._snapshot, key=lambda candidate: candidate.next_try)
-        self.problem = None
+        service, errors = Service(self._url, self._key, seconds), []
+        held = self._with_stored()
         if force or self._is_stale(held):
-            sources = {"public": service.public_models} | ({"account": service.account_models} if self._key else {})
-            for name, fetch in sources.items():
-                try:
-                    listing = Listing(time.time(), fetch())
-                except FetchError as error:
-                    errors.append(error)
-                else:
-                    held = held._replace(public=listing) if name == "public" else held._replace(account=listing)
-                    self._adopt(held)
+            lists, now = service.lists(), time.time()
+            errors = [found for found in lists.values() if isinstance(found, FetchError)]
+            fetched = {name: Listing(now, found) for name, found in lists.items() if isinstance(found, list)}
             wait = max((max(error.retry_after, RETRY_SECONDS) for error in errors), default=FRESH_SECONDS)
-            held = held._replace(next_try=time.time() + wait, schemas=held.schemas if errors else None)
+            held = self._with_stored()
+            public, account = fetched.get("public", held.public), fetched.get("account", held.account)
+            held = Snapshot(public, account, held.schemas if errors else None, now + wait)
         self._adopt(held)
-        fetched = {model_id: service.schema(model_id) for model_id in self._undescribed(used)}
-        self._adopt(held._replace(schemas={**(held.schemas or {}), **fetched}))
-        self._save()
+        if schemas := service.schemas(self._undescribed(used)):
+            self._adopt(held._replace(schemas={**(held.schemas or {}), **schemas}))
+        self.problem = self._save()
         if errors:
-            self._fail(str(errors[-1]), errors[-1].key_rejected)
+            message = f"Catalog not refreshed: {errors[-1]}. Using the {self.catalog.label}."
+            self.problem = Problem(message, errors[-1].key_rejected)
 
-    def refresh_within(self, seconds: float, used: Collection[str] = (), *, force: bool = False) -> None:
-        import threading
-
-        worker = threading.Thread(target=lambda: self.refresh(used, force=force), daemon=True)
-        worker.start()
-        worker.join(seconds)
-        if worker.is_alive():
-            tried: dict[str, None] = dict.fromkeys(self._undescribed(used))
-            schemas = {**tried, **(self._snapshot.schemas or {})}
-            self._snapshot = self._snapshot._replace(next_try=time.time() + RETRY_SECONDS, schemas=schemas)
-            self._save()
-            self._fail("the service did not answer in time", False)
+    def _with_stored(self) -> Snapshot:
+        """Another process may have refreshed the file since it was read."""
+        return self._snapshot.merged(self._read() or self._snapshot)
 
     def _adopt(self, held: Snapshot) -> None:
         if held[:3] != self._snapshot[:3]:
             self.catalog = held.catalog()
         self._snapshot = held
 
-    def _save(self) -> None:
+    def _save(self) -> Problem | None:
         try:
             os.makedirs(os.path.dirname(self._path), exist_ok=True)
             write_atomically(self._path, self._snapshot.to_bytes())
         except OSError as error:
-            self.problem = Problem(f"The catalog cache cannot be written: {error.strerror}.")
-
-    def _fail(self, cause: str, key_rejected: bool) -> None:
-        self.problem = Problem(f"Catalog not refreshed: {cause}. Using the {self.catalog.label}.", key_rejected)
+            return Problem(f"The catalog cache cannot be written: {error.strerror}. Set SPICY_LSP_CACHE_DIR.")
+        return None

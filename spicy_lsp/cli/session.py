@@ -23,8 +23,10 @@ _CATALOG_WAIT_SECONDS = 3
 def refresh_catalog(store: Store, used: Collection[str] = (), *, force: bool = False) -> bool:
     """Returns whether the catalog changed."""
     before = store.catalog
-    if force or store.is_due(used):
-        store.refresh_within(30 if force else _CATALOG_WAIT_SECONDS, used, force=force)
+    if force:
+        store.refresh(used, force=True)
+    elif store.is_due(used):
+        store.refresh(used, seconds=_CATALOG_WAIT_SECONDS)
     if store.problem:
         say(f"warning: {store.problem.message}", "warning")
     return store.catalog is not before
