@@ -12,6 +12,7 @@ from spicy_lsp.migrate.plan import Choices, Move, Note
 from spicy_lsp.resolve import uses
 from spicy_lsp.resolve.guards import defaults_in
 from spicy_lsp.resolve.values import Opaque, text_in
+from spicy_lsp.rules import fixes
 from spicy_lsp.rules.fixes import shown, written_at
 from spicy_lsp.source import syntax
 from spicy_lsp.source.source import Origin
@@ -75,16 +76,8 @@ def _write(move: Move, request: Request, new: str, sharing: Sharing) -> None:
     if not others and not sharing.is_used_by_staying_call(place):
         move.draft.replace(place, new)
         return
-    own = next((hop for hop in alt.trail if hop.node.type in ("identifier", "attribute", "subscript")), None)
-    is_fixed = not request.model_may_differ and len(request.call.body.alts("model")) == 1
-    is_argument = own is not None and own == alt.trail[0] and parent_of(own.node).type in ("keyword_argument", "pair")
-    if (
-        own
-        and is_argument
-        and is_fixed
-        and last_name(parent_of(own.node).child(0)) != "extra_body"
-        and not sharing.is_used_by_staying_call(own)
-    ):
+    own = fixes.own_model(request)
+    if own and not sharing.is_used_by_staying_call(own):
         move.draft.replace(own, new)
         move.changes.append(
             Note(own, f"Wrote the model here, because code that stays behind also uses `{shown(own.text)}`.")

@@ -9,15 +9,15 @@ from tree_sitter import Node
 
 from spicy_lsp.resolve import expressions, occurrences
 from spicy_lsp.resolve.project import Project
-from spicy_lsp.resolve.values import Alt, Arguments, Frame, Function, Opaque
+from spicy_lsp.resolve.values import MOST_ALTERNATIVES, Alt, Arguments, Frame, Function, Opaque
 from spicy_lsp.source.source import Origin, Source
 from spicy_lsp.source.syntax import text_of
 
 MOST_STEPS = 12_000
 MOST_DEPTH = 64
-MOST_ALTERNATIVES = 256
+_MOST_CONDITIONS = 40
 _STEPS_PER_FILE = 8
-_ALTERNATIVES_PER_STEP = 3
+_CONDITIONS_PER_STEP = 12
 _SKIMMING_STEPS = 60
 _MOST_MATCHES = 100
 _TEST_FILE = re.compile(r"(^|/)(tests?|testing)/|(^|/)(test_[^/]*|[^/]*_test|conftest)\.py$")
@@ -87,9 +87,10 @@ class Resolver:
             self._depth -= 1
         if len(alts) > MOST_ALTERNATIVES:
             alts = list({(alt.value, alt.guard): alt for alt in alts}.values())
-        if not alts or len(alts) > MOST_ALTERNATIVES:
+        conditions = [len(alt.guard) for alt in alts]
+        if not alts or len(alts) > MOST_ALTERNATIVES or max(conditions) > _MOST_CONDITIONS:
             alts = [Alt(exhausted(node, frame) if alts else frame.unknown(node))]
-        self._steps += len(alts) // _ALTERNATIVES_PER_STEP
+        self._steps += sum(conditions) // _CONDITIONS_PER_STEP
         here = (Origin(frame.source, node),)
         known = self._memo[key] = [Alt(value, guard, here + trail) for value, guard, trail in alts]
         return known

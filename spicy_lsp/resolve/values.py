@@ -13,6 +13,8 @@ from spicy_lsp.source.source import Origin, Source
 if TYPE_CHECKING:
     from spicy_lsp.resolve.resolver import Resolver
 
+MOST_ALTERNATIVES = 256
+
 Scalar = str | int | float | bool | None
 Trail = tuple[Origin, ...]
 

@@ -1,5 +1,6 @@
 """Python's scoping: which bindings of a name, or stores to a dotted name, reach a point?"""
 
+from bisect import bisect_left
 from collections.abc import Callable
 
 from tree_sitter import Node
@@ -7,9 +8,9 @@ from tree_sitter import Node
 from spicy_lsp.resolve import attributes, bindings, branches, imports, mutations, occurrences
 from spicy_lsp.resolve.guards import ALWAYS, Guard, both, choice
 from spicy_lsp.resolve.occurrences import binder_of, scope_of
-from spicy_lsp.resolve.values import Alt, Frame, Opaque, Reaching, under, under_any
+from spicy_lsp.resolve.values import MOST_ALTERNATIVES, Alt, Frame, Opaque, Reaching, under, under_any
 from spicy_lsp.source import syntax
-from spicy_lsp.source.syntax import COMPREHENSIONS, FUNCTIONS, contains, field, text_of
+from spicy_lsp.source.syntax import COMPREHENSIONS, FUNCTIONS, contains, enclosing, field, text_of
 
 
 def lookup(use: Node, frame: Frame) -> list[Alt]:
@@ -46,15 +47,10 @@ def in_scope(name: str, scope: Node, use: Node | None, frame: Frame, called: Nod
     """The value of a scope's variable at `use`, or at its end. `called` is the definition that `use` runs later in."""
     is_outer = scope.type in ("module", "class_definition")
     finder = occurrences.outer_bindings if is_outer else occurrences.bindings
-    by_scope: dict[Node, list[Node]] = {}
-    for target in frame.resolver.find(finder, name, frame.source, scope):
-        owner = scope_of(target)
-        while owner.type in COMPREHENSIONS and syntax.parent_of(target).type == "named_expression":
-            owner = scope_of(owner)
-        by_scope.setdefault(owner, []).append(target)
-    declared = by_scope.pop(scope, [])
-    own = [target for target in declared if not occurrences.is_declaration(target)]
-    writers = [other for other, targets in by_scope.items() if _shares(targets[0], scope)]
+    by_scope = _by_scope(frame.resolver.find(finder, name, frame.source, scope), frame)
+    declared = by_scope.get(scope, [])
+    own = declared[1:] if declared and occurrences.is_declaration(declared[0]) else declared
+    writers = [other for other, targets in by_scope.items() if other != scope and _shares(targets[0], scope)]
     if not own and not writers:
         return [], [ALWAYS]
     alts: list[Alt] = []
@@ -72,6 +68,19 @@ def in_scope(name: str, scope: Node, use: Node | None, frame: Frame, called: Nod
             )
     is_local = scope.type in FUNCTIONS and len(own) == len(declared)
     return alts, [] if is_local and own else unbound
+
+
+def _by_scope(targets: list[Node], frame: Frame) -> dict[Node, list[Node]]:
+    # The search's result lives as long as the source, so its identity is a sound key.
+    grouped: dict[Node, list[Node]] | None = frame.source.searches.get(id(targets))
+    if grouped is None:
+        grouped = frame.source.searches[id(targets)] = {}
+        for target in targets:
+            owner = scope_of(target)
+            while owner.type in COMPREHENSIONS and syntax.parent_of(target).type == "named_expression":
+                owner = scope_of(owner)
+            grouped.setdefault(owner, []).append(target)
+    return grouped
 
 
 def _shares(first: Node, scope: Node) -> bool:
@@ -99,9 +108,9 @@ def reaching(targets: list[Node], point: Node | None, frame: Frame, value_of: Ca
     """Goes back through the bindings before a point until every path has met one."""
     alts: list[Alt] = []
     unbound = [ALWAYS]
-    earlier = [target for target in targets if point is None or _takes_effect(target) <= point.start_byte]
-    later = targets[len(earlier) :] if point is not None else []
-    for target in reversed(earlier):
+    count = len(targets) if point is None else _count_before(targets, point)
+    later = targets[count:] if point is not None and count < len(targets) and enclosing(point, branches.LOOPS) else []
+    for target in reversed(targets[:count]):
         if later and point is not None:
             carried = [other for other in later if _loop_excludes(other, point, target)]
             later = [other for other in later if other not in carried]
@@ -113,9 +122,18 @@ def reaching(targets: list[Node], point: Node | None, frame: Frame, value_of: Ca
             alts += under_any(found, guards)
             skipped = skipped + both(ran, passed)
         unbound = both(unbound, skipped)
-        if not unbound:
+        if not unbound or len(alts) > MOST_ALTERNATIVES:
             break
     return alts, unbound
+
+
+def _count_before(targets: list[Node], point: Node) -> int:
+    if targets and _takes_effect(targets[-1]) <= point.start_byte:
+        return len(targets)
+    count = bisect_left(targets, point.start_byte, key=lambda target: target.start_byte)
+    while count and _takes_effect(targets[count - 1]) > point.start_byte:
+        count -= 1
+    return count
 
 
 def _loop_excludes(later: Node, point: Node, earlier: Node) -> bool:

@@ -20,7 +20,7 @@ _ITEM_HOLDERS = ("argument_list", "dictionary", "list", "tuple")
 
 def shown(text: object, most: int = 80) -> str:
     """Text from the user's code, fit for a one-line message."""
-    plain = "".join(c if c.isprintable() and c != "`" else "?" for c in redacted(str(text)[: most + 1]))
+    plain = "".join(c if c.isprintable() and c != "`" else "?" for c in redacted(str(text)[: most + 300])[: most + 1])
     return plain if len(plain) <= most else plain[:most] + "…"
 
 
@@ -32,9 +32,28 @@ def written_at(alt: Alt | None) -> Origin | None:
 
 
 def use_model(request: Request, model: Model, *, keeps_meaning: bool = False) -> Iterator[Fix]:
+    title = f"Use {model.id} ({prices.price_label(model)})"
+    spelled = request.library.spell_model(request.call, model.id)
+
+    def in_this_call() -> Iterator[Fix]:
+        if own := own_model(request):
+            yield Fix(f"{title} in this call", Draft().replace(own, spelled))
+
     if place := written_at(request.model):
-        draft = Draft().replace(place, request.library.spell_model(request.call, model.id))
-        yield Fix(f"Use {model.id} ({prices.price_label(model)})", draft, keeps_meaning, place)
+        yield Fix(title, Draft().replace(place, spelled), keeps_meaning, place, instead=in_this_call)
+
+
+def own_model(request: Request) -> Origin | None:
+    """The name that gives the call its one model, where the model can be written in its place."""
+    own = request.model.trail[0] if request.model and request.model.trail else None
+    if own is None or request.model_may_differ or len(request.call.body.alts("model")) > 1:
+        return None
+    return own if own.node.type in ("identifier", "attribute", "subscript") and is_given_as_model(own) else None
+
+
+def is_given_as_model(value: Origin) -> bool:
+    holder = syntax.parent_of(value.node)
+    return holder.type in ("keyword_argument", "pair") and b"model" in (holder.child(0).text or b"")
 
 
 def use_candidates(checked: Checked) -> Iterator[Fix]:

@@ -27,6 +27,8 @@ class Fix(NamedTuple):
     """The edited value, where other code may use it too."""
     must_be_exclusive: bool = False
     """Whether the fix is withheld, and not merely unsafe, if other code does."""
+    instead: "Callable[[], Iterable[Fix]] | None" = None
+    """What takes its place if another call is given the edited value too."""
 
 
 class Finding(NamedTuple):

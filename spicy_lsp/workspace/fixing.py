@@ -1,15 +1,17 @@
 """Builds the fixes of a diagnostic when they are asked for, and decides which are safe."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from spicy_lsp.resolve import uses
 from spicy_lsp.rules.engine import Result
+from spicy_lsp.rules.fixes import is_given_as_model
 from spicy_lsp.rules.rule import Fix
 from spicy_lsp.source import edits as editing
 from spicy_lsp.source import files, syntax
 from spicy_lsp.source.edits import Edit
-from spicy_lsp.source.source import Source
+from spicy_lsp.source.source import Origin, Source
 from spicy_lsp.source.text import Span
 from spicy_lsp.workspace.analysis import Analysis
 from spicy_lsp.workspace.reports import Diagnostic
@@ -34,7 +36,7 @@ class Fixer:
     def fixes(self, diagnostic: Diagnostic) -> list[ReadyFix]:
         """The preferred one first."""
         results = [] if diagnostic.code == "can-migrate" else list(self._results(diagnostic))
-        offers = [[(fix, fix.draft.edits()) for fix in result.finding.fixes()] for result in results]
+        offers = [[(fix, fix.draft.edits()) for fix in _offered(result, results)] for result in results]
         ready = []
         for fix, edits in offers[0] if offers else ():
             if not edits or editing.clashing(edits) or any(map(self._is_in_broken_statement, edits)):
@@ -71,10 +73,21 @@ class Fixer:
             trails = (result.request.call.trail for result in results)
             if uses.other_uses(call.client.origin, trails, resolver):
                 return False
-        if fix.shared is None or call.arguments.origin.span.covers(fix.shared.span):
-            return True
-        others = uses.other_uses(fix.shared, (result.finding.trail for result in results), resolver)
-        return all(map(uses.is_displayed, others))
+        return all(map(uses.is_displayed, _other_uses(fix, results)))
+
+
+def _offered(result: Result, results: list[Result]) -> Iterator[Fix]:
+    for fix in result.finding.fixes():
+        is_shared = fix.instead and any(map(is_given_as_model, _other_uses(fix, results)))
+        yield from fix.instead() if fix.instead and is_shared else [fix]
+
+
+def _other_uses(fix: Fix, results: list[Result]) -> list[Origin]:
+    call = results[0].request.call
+    if fix.shared is None or call.arguments.origin.span.covers(fix.shared.span):
+        return []
+    resolver, trails = call.site.frame.resolver, (result.finding.trail for result in results)
+    return resolver.once(("uses", fix.shared), partial(uses.other_uses, fix.shared, trails, resolver), [])
 
 
 def fix_all(workspace: Workspace, paths: Iterable[str], *, unsafe: bool) -> tuple[dict[str, Source], int]:

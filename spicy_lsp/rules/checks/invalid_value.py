@@ -18,7 +18,7 @@ Use instead:
 client.chat.completions.create(
     model="anthropic/claude-sonnet-5/chat",
     messages=messages,
-    max_tokens=64_000,
+    max_tokens=8_000,
 )
 ```
 """

@@ -1,7 +1,7 @@
 """A file that seems to hold calls was not checked, because it cannot be read or is over a limit.
 
-The message names the cause: its permissions, bytes that are not in its declared encoding, a damaged notebook, more than
-5 MB of Python source, or more than 200 nested brackets. Mend the file, or add it to `exclude`.
+The message names the cause: its permissions, bytes that are not in its declared encoding, a damaged notebook, or more
+than 5 MB of Python source. Mend the file, or add it to `exclude`.
 """
 
 from collections.abc import Iterator

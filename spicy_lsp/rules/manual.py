@@ -1,0 +1,28 @@
+"""Prints docs/rules.md, from the rules' own documentation."""
+
+from spicy_lsp.rules.registry import RULES, page
+
+_HEAD = """# Rules
+
+<!-- Made by `python -m spicy_lsp.rules.manual > docs/rules.md`. Edit the rule's docstring instead. -->
+
+An error means that the call will fail. What the source does not settle is unknown, and unknown is silent. A model that
+is only a default (`getenv`, argparse, `.env`) may differ in production, so its findings are at most warnings.
+
+A fix is **safe** when a working request means the same afterwards, for every call that the edited text reaches. Only
+safe fixes run in `--fix` and fix-all. [Settings](settings.md) shows how to silence a rule or change its level.
+
+In the examples, `client` is an OpenAI client with SpicyAPI's URL and key.
+
+| Rule | Level | Fires when |
+|---|---|---|
+"""
+
+
+def manual() -> str:
+    rows = "".join(f"| [`{code}`](#{code}) | {rule.severity} | {rule.summary} |\n" for code, rule in RULES.items())
+    return _HEAD + rows + "".join(f"\n#{page(rule)}" for rule in RULES.values())
+
+
+if __name__ == "__main__":
+    print(manual(), end="")

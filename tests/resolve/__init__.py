@@ -1,0 +1,1 @@
+"""What the resolver makes of the ways in which people write calls."""

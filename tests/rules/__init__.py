@@ -1,0 +1,1 @@
+"""Each rule, on small programs."""

@@ -1,0 +1,106 @@
+"""Checks the findings of a program, whose expected ranges are marked «like this», and then every fix of each."""
+
+import ast
+import io
+import re
+import tokenize
+from collections import Counter
+from textwrap import dedent
+
+from spicy_lsp.source import edits
+from spicy_lsp.workspace.fixing import Fixer
+from tests.programs import PRELUDE, checked, split
+
+
+class Harness:
+    def __init__(self, folder, is_restyled):
+        self.folder, self.is_restyled = folder, is_restyled
+        self.store = None
+
+    def styled(self, text):
+        if not self.is_restyled:
+            return text
+        return re.sub(r"(?m)^(?:    )+", lambda found: "\t" * (len(found[0]) // 4), text).replace("\n", "\r\n")
+
+    def files(self, program):
+        program = dedent(program).lstrip("\n")
+        is_complete = "import " in program or program.startswith("---")
+        return {name: self.styled(text) for name, text in split(program if is_complete else PRELUDE + program).items()}
+
+    def finds(self, code, program, *, fix=None, safe=None, severity=None, says=None):
+        """`fix` maps old text to what the preferred fix makes of it; False means that there is no fix."""
+        marked = self.files(program)
+        files = {name: re.sub("[«»]", "", text) for name, text in marked.items()}
+        workspace = checked(self.folder, files, self.store)
+        shown = [d for d in workspace.diagnostics() if d.code == code or d.severity in ("error", "warning")]
+        assert [(d.code, self.text_at(files, d.span)) for d in shown] == [
+            (code, text) for name in sorted(marked) for text in re.findall("(?s)«(.*?)»", marked[name])
+        ]
+        offers = [Fixer(workspace).fixes(found) for found in shown]
+        for found, fixes in zip(shown, offers, strict=True):
+            assert severity in (None, found.severity) and (says or "") in found.message
+            for one in fixes:
+                self.check_fix(files, shown, found, one)
+        if fix is not None:
+            assert bool(offers[0]) == bool(fix)
+        if fix:
+            expected = dict(files)
+            for old, new in fix.items():
+                expected = {name: text.replace(self.styled(old), self.styled(new)) for name, text in expected.items()}
+            assert self.applied(files, offers[0][0]) == expected
+        if safe is not None:
+            assert offers[0][0].is_safe == safe
+        return offers[0] if offers else []
+
+    def is_silent(self, program):
+        assert "«" not in program
+        self.finds("", program)
+
+    def text_at(self, files, span):
+        return files[span.path.removeprefix(f"{self.folder}/")].encode()[span.start : span.end].decode()
+
+    def applied(self, files, fix):
+        own = edits.by_path(fix.edits)
+        return {
+            name: edits.apply(text.encode(), own.get(str(self.folder / name), [])).decode()
+            for name, text in files.items()
+        }
+
+    def check_fix(self, files, before, found, fix):
+        fixed = self.applied(files, fix)
+        after = checked(self.folder, fixed, self.store).diagnostics()
+        checked(self.folder, files, self.store)
+        assert sum(d.code == found.code for d in after) < sum(d.code == found.code for d in before), fix.title
+        assert not errors(after) - errors(before), fix.title
+        for name, text in files.items():
+            if name.endswith(".py"):
+                assert comments(fixed[name]) == comments(text), fix.title
+                assert self.styled(fixed[name].replace("\r\n", "\n")) == fixed[name], fix.title
+                touched = [edit for edit in fix.edits if edit.path == str(self.folder / name)]
+                assert not untouched(text, touched) - untouched(fixed[name], []), fix.title
+            else:
+                assert fixed[name] == text
+
+
+def errors(diagnostics):
+    return Counter(found.code for found in diagnostics if found.severity == "error")
+
+
+def comments(text):
+    tokens = tokenize.generate_tokens(io.StringIO(text).readline)
+    return [token.string for token in tokens if token.type == tokenize.COMMENT]
+
+
+def untouched(text, changes):
+    """The simple statements on lines that no edit reaches. Parsing is part of the check."""
+    lines = {
+        line
+        for edit in changes
+        for line in range(text.encode().count(b"\n", 0, edit.start), text.encode().count(b"\n", 0, edit.end) + 1)
+    }
+    statements = (node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.stmt))
+    return Counter(
+        ast.dump(node)
+        for node in statements
+        if not hasattr(node, "body") and lines.isdisjoint(range(node.lineno - 1, node.end_lineno))
+    )
