@@ -84,7 +84,8 @@ def record(model: Model) -> dict[str, Any]:
 
 
 def _model(stored: dict[str, Any]) -> Model:
-    return Model(**stored | {name: tuple(stored[name]) for name in ("aliases", "parameters") if name in stored})
+    stored |= {name: tuple(stored[name]) for name in ("aliases", "parameters") if name in stored}
+    return Model(**stored)
 
 
 @cache

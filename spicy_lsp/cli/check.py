@@ -19,6 +19,8 @@ from spicy_lsp.workspace.reports import Diagnostic
 
 
 def run(options: Namespace) -> int:
+    if options.diff and options.output_format in ("json", "sarif"):
+        raise UsageError(f"--diff prints a diff, so it cannot be combined with --output-format {options.output_format}")
     flags = {name: codes for name in ("select", "ignore") if (codes := getattr(options, name)) is not None}
     try:
         overrides = settings.validated(flags, "command line")
@@ -33,20 +35,18 @@ def run(options: Namespace) -> int:
         changed, fixed = fix_all(workspace, session.paths, unsafe=options.unsafe_fixes)
         if options.diff:
             return _show_diff(changed, originals, fixed)
-        if piped:
-            sys.stdout.buffer.write(files.dump(workspace.disk.buffers[session.paths[0]], piped))
-        else:
+        if piped is None:
             session.write(changed)
+        else:
+            _write_standard_output(changed.get(session.paths[0]), piped)
     diagnostics = workspace.diagnostics()
-    output = sys.stderr if piped and options.fix else sys.stdout
+    output = sys.stderr if piped is not None and options.fix else sys.stdout
     fixable = formats.write(options.output_format, session, diagnostics, output)
     _summarise(session, diagnostics, fixed, fixable)
     return int(any(found.severity in ("error", "warning") for found in diagnostics))
 
 
 def _read_standard_input(session: Session, options: Namespace) -> bytes:
-    if len(options.paths) > 1:
-        raise UsageError("`-` cannot be combined with other paths")
     path, raw = os.path.abspath(options.stdin_filename or "-"), sys.stdin.buffer.read()
     try:
         session.workspace.set_buffer(files.load(path, raw))
@@ -55,6 +55,13 @@ def _read_standard_input(session: Session, options: Namespace) -> bytes:
     session.paths = [path]
     session.read_settings()
     return raw
+
+
+def _write_standard_output(fixed: Source | None, piped: bytes) -> None:
+    try:
+        sys.stdout.buffer.write(files.dump(fixed, piped) if fixed else piped)
+    except FileError as error:
+        raise UsageError(f"standard input cannot be fixed: {error}") from None
 
 
 def _show_diff(changed: dict[str, Source], originals: dict[str, Source], count: int) -> int:

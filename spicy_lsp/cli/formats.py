@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple, TextIO
+from unicodedata import combining, east_asian_width
 
 from spicy_lsp import __version__
 from spicy_lsp.cli.session import Session
@@ -101,9 +102,20 @@ def _excerpt(session: Session, found: Diagnostic) -> Iterator[str]:
     )
     skipped = max(0, first - _WIDEST_EXCERPT // 2) if last > _WIDEST_EXCERPT else 0
     number = str(session.position(path, start)[0])
-    yield f"  {paint(number + ' |', 'dim')} {printable(content.expandtabs(4)[skipped : skipped + _WIDEST_EXCERPT])}"
-    marks = "^" * max(1, min(last, skipped + _WIDEST_EXCERPT) - first)
-    yield f"  {paint(' ' * len(number) + ' |', 'dim')} {' ' * (first - skipped)}{paint(marks, found.severity)}"
+    shown = printable(content.expandtabs(4)[skipped : skipped + _WIDEST_EXCERPT])
+    before, marked = _columns(shown[: first - skipped]), _columns(shown[first - skipped : last - skipped])
+    yield f"  {paint(number + ' |', 'dim')} {shown}"
+    yield f"  {paint(' ' * len(number) + ' |', 'dim')} {' ' * before}{paint('^' * max(1, marked), found.severity)}"
+
+
+def _columns(text: str) -> int:
+    """How wide a terminal draws it."""
+    return sum(2 if east_asian_width(character) in "WF" else not combining(character) for character in text)
+
+
+def _in_cell(place: dict[str, Any]) -> str:
+    """For the formats that have no field for a cell."""
+    return f"Cell {place['cell']}, line {place['line']}: " if place["cell"] else ""
 
 
 def _github(session: Session, item: _Item) -> Iterator[str]:
@@ -120,9 +132,8 @@ def _github(session: Session, item: _Item) -> Iterator[str]:
             "endColumn": place["end_column"],
         }
     level = found.severity if found.severity in ("error", "warning") else "notice"
-    cell = f"Cell {place['cell']}, line {place['line']}: " if place["cell"] else ""
     listed = ",".join(f"{key}={escaped(value, ':,')}" for key, value in properties.items())
-    yield f"::{level} {listed}::{escaped(cell + found.message)}"
+    yield f"::{level} {listed}::{escaped(_in_cell(place) + found.message)}"
 
 
 def _sarif(records: list[dict[str, Any]]) -> dict[str, Any]:
@@ -135,11 +146,10 @@ def _sarif(records: list[dict[str, Any]]) -> dict[str, Any]:
         }
         if record["cell"] is None:
             location["region"] = {name: record[key] for name, key in region.items()}
-        cell = f"Cell {record['cell']}, line {record['line']}: " if record["cell"] else ""
         return {
             "ruleId": record["code"],
             "level": record["severity"] if record["severity"] in ("error", "warning") else "note",
-            "message": {"text": cell + record["message"]},
+            "message": {"text": _in_cell(record) + record["message"]},
             "locations": [{"physicalLocation": location}],
         }
 

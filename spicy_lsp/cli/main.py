@@ -6,7 +6,6 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from importlib import import_module
 
 from spicy_lsp import __version__
@@ -30,7 +29,7 @@ def _parser() -> argparse.ArgumentParser:
         if paths:
             added.add_argument("paths", nargs="*", default=["."], metavar="PATH", help="files and folders (default: .)")
         if formats:
-            added.add_argument("--output-format", choices=formats, default=formats[0])
+            added.add_argument("--output-format", choices=formats, default=formats[0], help=f"default: {formats[0]}")
         if paths or formats:
             added.add_argument("--offline", action="store_true", help="use the cached or bundled catalog")
         return added
@@ -85,9 +84,16 @@ def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    status = 130
-    with suppress(KeyboardInterrupt, BrokenPipeError):
+    try:
         status = main()
         sys.stdout.flush()
+    except KeyboardInterrupt:
+        status = 130
+    except BrokenPipeError:
+        status = 141
+    except Exception as error:
+        # Python would exit with 1, which means that there are findings.
+        sys.excepthook(type(error), error, error.__traceback__)
+        status = 2
     # Freeing every parse tree, or waiting for a hung fetch, would only delay the exit.
     os._exit(status)

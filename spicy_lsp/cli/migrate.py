@@ -8,7 +8,8 @@ from spicy_lsp.catalog import prices
 from spicy_lsp.catalog.models import Catalog, Model
 from spicy_lsp.cli.diffs import print_diff
 from spicy_lsp.cli.main import UsageError
-from spicy_lsp.cli.session import Session, refresh_catalog
+from spicy_lsp.cli.refresh import refresh_catalog
+from spicy_lsp.cli.session import Session
 from spicy_lsp.cli.terminal import Progress, counted, say
 from spicy_lsp.clients.services import NAMES
 from spicy_lsp.migrate.plan import Choices, Move, Note, Plan
@@ -28,9 +29,10 @@ def run(options: Namespace) -> int:
         for model in workspace.layout.settings(path).model_map.values():
             _require_chat_model(model, "model-map", workspace.store.catalog)
     plan = migration.plan(choices)
-    if sys.stdin.isatty() and sys.stderr.isatty() and (answers := _ask(plan)):
-        plan = migration.plan(choices._replace(models={**choices.models, **answers}))
-        say(f"To repeat these choices: {_flags(answers)}")
+    if sys.stdin.isatty() and sys.stderr.isatty() and (answers := _ask(plan, workspace.store.catalog)):
+        choices = _with_models(choices, answers)
+        plan = migration.plan(choices)
+        say(f"To repeat these choices: {_flags(choices)}")
     originals = {path: workspace.disk.source(path) for path in edits.by_path(plan.edits)}
     changed = {path: files.edited(originals[path], own) for path, own in edits.by_path(plan.edits).items()}
     secrets = [secret for move in (*plan.moved, *plan.left) for secret in move.secrets]
@@ -39,7 +41,7 @@ def run(options: Namespace) -> int:
     sys.stdout.flush()
     if options.write:
         session.write(changed)
-    _summarise(session, plan, is_written=options.write)
+    _summarise(session, plan, choices, is_written=options.write)
     for path, cause in migration.skipped.items():
         say(f"warning: {session.place(path, 0)}: not read: {cause}.", "warning")
     is_undone = plan.left or migration.skipped or any(move.to_do for move in plan.moved)
@@ -68,24 +70,45 @@ def _candidates(plan: Plan) -> dict[str, list[Model]]:
     return {old: models for move in reversed(plan.left) for old, models in move.candidates.items() if models}
 
 
-def _ask(plan: Plan) -> dict[str, str]:
+def _list_models(models: list[Model]) -> None:
+    for number, model in enumerate(models, 1):
+        say(f"  {number}. {model.id}  {prices.price_label(model)}")
+
+
+def _ask(plan: Plan, catalog: Catalog) -> dict[str, str]:
     answers = {}
     for old, models in _candidates(plan).items():
         say(f"Which model should replace {redacted(old)}?", "bold")
-        options = {str(number): model for number, model in enumerate(models, 1)}
-        for number, model in options.items():
-            say(f"  {number}. {model.id}  {prices.price_label(model)}")
-        print("Number, or Enter to leave it: ", end="", file=sys.stderr, flush=True)
-        if chosen := options.get(sys.stdin.readline().strip()):
-            answers[old] = chosen.id
+        _list_models(models)
+        options = {model.id: model.id for model in catalog.chat}
+        options |= {str(number): model.id for number, model in enumerate(models, 1)}
+        while (
+            answer := _prompt("Its number or any chat model's ID, or Enter to leave it: ")
+        ) and answer not in options:
+            say(f"`{answer}` is neither.")
+        if answer:
+            answers[old] = options[answer]
     return answers
 
 
-def _flags(mapped: dict[str, str]) -> str:
-    return " ".join(f"--map {shlex.quote(f'{redacted(old)}={new}')}" for old, new in mapped.items())
+def _prompt(question: str) -> str:
+    # `input` would write the question into the diff.
+    print(question, end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip()
 
 
-def _summarise(session: Session, plan: Plan, *, is_written: bool) -> None:
+def _with_models(choices: Choices, models: dict[str, str]) -> Choices:
+    return choices._replace(models={**choices.models, **models})
+
+
+def _flags(choices: Choices) -> str:
+    flags = [("--map", f"{redacted(old)}={new}") for old, new in choices.models.items()]
+    flags += [("--model", choices.fallback)] if choices.fallback else []
+    flags += [("--drop", name) for name in sorted(choices.dropped)]
+    return shlex.join(word for flag in flags for word in flag)
+
+
+def _summarise(session: Session, plan: Plan, choices: Choices, *, is_written: bool) -> None:
     def tell(move: Move, notes: list[Note], to_do: list[Note]) -> None:
         service = f"{NAMES[move.service]} client" if move.service != "unknown" else "Client"
         say(f"  {session.place(*move.client.span[:2])}: {service}", "bold")
@@ -110,12 +133,12 @@ def _summarise(session: Session, plan: Plan, *, is_written: bool) -> None:
     candidates = _candidates(plan)
     for old, models in candidates.items():
         say(f"Candidates for {redacted(old)}:")
-        for model in models:
-            say(f"  {model.id}  {prices.price_label(model)}")
+        _list_models(models)
     if candidates:
-        say(f"For the first of each, rerun with: {_flags({old: models[0].id for old, models in candidates.items()})}")
-    if droppable := sorted({name for move in plan.left for name in move.droppable}):
-        say(f"To give up fields instead, rerun with: {' '.join(f'--drop {shlex.quote(name)}' for name in droppable)}")
+        firsts = {old: models[0].id for old, models in candidates.items()}
+        say(f"For the first of each, rerun with: {_flags(_with_models(choices, firsts))}")
+    if droppable := frozenset(name for move in plan.left for name in move.droppable):
+        say(f"To give up the fields in the way, add: {_flags(Choices(dropped=droppable))}")
     if plan.moved and not is_written:
         say("Nothing was written. Add --write to apply this.")
     if not plan.moved and not plan.left:

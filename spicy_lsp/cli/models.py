@@ -6,7 +6,7 @@ from spicy_lsp.catalog import describe, prices, similar
 from spicy_lsp.catalog.models import Model
 from spicy_lsp.catalog.store import Store
 from spicy_lsp.cli.main import UsageError
-from spicy_lsp.cli.session import refresh_catalog
+from spicy_lsp.cli.refresh import refresh_catalog
 from spicy_lsp.cli.terminal import counted, paint, print_json, print_table, say
 from spicy_lsp.gateway import explain
 from spicy_lsp.source.secrets import printable

@@ -3,12 +3,13 @@
 import gc
 import os
 from argparse import Namespace
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from spicy_lsp.catalog.store import Store
 from spicy_lsp.cli import parallel
 from spicy_lsp.cli.main import UsageError
+from spicy_lsp.cli.refresh import refresh_catalog
 from spicy_lsp.cli.terminal import relative, say
 from spicy_lsp.source import files
 from spicy_lsp.source.cells import cell_at
@@ -17,24 +18,22 @@ from spicy_lsp.source.source import Source
 from spicy_lsp.workspace import discovery
 from spicy_lsp.workspace.workspace import Workspace
 
-_CATALOG_WAIT_SECONDS = 3
 
-
-def refresh_catalog(store: Store, used: Collection[str] = (), *, force: bool = False) -> bool:
-    """Returns whether the catalog changed."""
-    before = store.catalog
-    if force:
-        store.refresh(used, force=True)
-    elif store.is_due(used):
-        store.refresh(used, seconds=_CATALOG_WAIT_SECONDS)
-    if store.problem:
-        say(f"warning: {store.problem.message}", "warning")
-    return store.catalog is not before
+def _distinct(paths: list[str]) -> list[str]:
+    """A file and the links to it are one, known by its own path if that is among them."""
+    links = dict.fromkeys(filter(os.path.islink, paths))
+    if not links:
+        return list(dict.fromkeys(paths))
+    kept = {os.path.realpath(path): path for path in (*links, *(path for path in paths if path not in links))}
+    return sorted(kept.values())
 
 
 class Session:
     def __init__(self, options: Namespace, overrides: Mapping[str, Any] | None = None) -> None:
-        given = [os.path.abspath(path) for path in options.paths if path != "-"]
+        is_piped = options.command == "check" and options.paths == ["-"]
+        if "-" in options.paths and not is_piped:
+            raise UsageError("only `check` reads standard input, and `-` must be its only path")
+        given = [] if is_piped else list(map(os.path.abspath, options.paths))
         folders = [path for path in given if os.path.isdir(path)]
         self.workspace = Workspace(Store(offline=options.offline), folders or [os.getcwd()], overrides or {})
         found = []
@@ -42,10 +41,9 @@ class Session:
             if not os.path.exists(path):
                 raise UsageError(f"{relative(path)}: no such file or folder")
             found += sorted(discovery.walk(path)) if path in folders else [path]
-        # A link and its target are one file.
-        links = {path: os.path.realpath(path) for path in found if os.path.islink(path)}
-        targets = {os.path.realpath(path) for path in found if path not in links} if links else set()
-        self.paths = list(dict.fromkeys(path for path in found if links.get(path) not in targets))
+        if given and not found:
+            say("warning: No Python file or notebook was found.", "warning")
+        self.paths = _distinct(found)
         self.read_settings()
         gc.freeze()
         gc.set_threshold(100_000, 10, 10)
@@ -55,8 +53,8 @@ class Session:
         layout = self.workspace.layout
         for path in self.paths:
             layout.settings(path)
-        for error in layout.errors.values():
-            raise UsageError(str(error))
+        for path, error in layout.errors.items():
+            raise UsageError(str(error).replace(path, relative(path)))
 
     def check(self) -> None:
         workspace = self.workspace
@@ -82,13 +80,16 @@ class Session:
         return f"{relative(path)}{f':cell {cell}' if cell else ''}:{line}{f':{at}' if column else ''}"
 
     def write(self, changed: Mapping[str, Source]) -> None:
+        contents = {}
         try:
-            contents = {}
             for path, source in changed.items():
-                raw = files.read_bytes(path)
-                if self.workspace.disk.has_changed(path):
-                    raise FileError(f"{relative(path)} changed after it was read. No file was changed.")
-                contents[path] = raw, files.dump(source, raw)
+                with files.writing(path):
+                    raw = files.read_bytes(path)
+                    if self.workspace.disk.has_changed(path):
+                        raise FileError("it changed after it was read")
+                    contents[path] = raw, files.dump(source, raw)
             files.replace_files(contents)
-        except (FileError, UnicodeError) as error:
-            raise UsageError(str(error)) from None
+        except files.WriteError as error:
+            changed_anyway = ", ".join(map(relative, error.not_restored))
+            outcome = f"These could not be put back: {changed_anyway}" if changed_anyway else "No file was changed"
+            raise UsageError(f"cannot write {relative(error.path)}: {error}. {outcome}.") from None

@@ -2,7 +2,8 @@
 
 import io
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 
 from spicy_lsp.source import cells
 from spicy_lsp.source.edits import Edit, apply
@@ -14,6 +15,13 @@ MOST_SOURCE_BYTES = 5_000_000
 
 class FileError(Exception):
     """A file cannot be read or written; the message is the cause."""
+
+
+class WriteError(FileError):
+    def __init__(self, path: str, cause: str) -> None:
+        super().__init__(cause)
+        self.path = path
+        self.not_restored: list[str] = []
 
 
 def read_bytes(path: str) -> bytes:
@@ -31,13 +39,16 @@ def check_size(data: bytes) -> None:
 
 def load(path: str, raw: bytes) -> Source:
     try:
-        content = raw.decode(_encoding(raw))
         if path.endswith(".ipynb"):
             from spicy_lsp.source import ipynb
 
-            source = Source(path, *cells.join(ipynb.code_cells(content)))
+            source = Source(path, *cells.join(ipynb.code_cells(raw.decode("utf-8-sig"))))
         else:
-            source = Source(path, Text(encode(content)))
+            check_size(raw)
+            source = Source(path, Text(encode(raw.decode(_encoding(raw)))))
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise FileError(f"line {line} is not valid {error.encoding}") from error
     except (SyntaxError, ValueError, LookupError) as error:
         raise FileError(str(error)) from error
     check_size(source.text.data)
@@ -57,15 +68,18 @@ def edited(source: Source, edits: Iterable[Edit]) -> Source:
 
 def dump(source: Source, raw: bytes) -> bytes:
     """The bytes of a file that held `raw` and now holds `source`."""
+    encoding = _encoding(raw)
+    document, content = raw.decode(encoding), decode(source.text.data)
     if source.cells:
         from spicy_lsp.source import ipynb
 
-        document = raw.decode(_encoding(raw))
-        contents = {(key, content) for key, _, content in source.parts() if key}
+        contents = {(key, text) for key, _, text in source.parts() if key}
         content = ipynb.with_cells(document, dict(contents - set(ipynb.code_cells(document))))
-    else:
-        content = decode(source.text.data)
-    return content.encode(_encoding(raw))
+    # Some encodings have two spellings of one character.
+    with suppress(UnicodeError):
+        if document.encode(encoding) == raw:
+            return content.encode(encoding)
+    raise FileError(f"its text would not survive in {encoding}; save it as UTF-8")
 
 
 def _encoding(raw: bytes) -> str:
@@ -74,39 +88,77 @@ def _encoding(raw: bytes) -> str:
     return tokenize.detect_encoding(io.BytesIO(raw).readline)[0]
 
 
+@contextmanager
+def writing(path: str) -> Iterator[None]:
+    """Names the file in whatever goes wrong."""
+    try:
+        yield
+    except (OSError, FileError) as error:
+        raise WriteError(path, getattr(error, "strerror", None) or str(error)) from error
+
+
 def replace_files(contents: Mapping[str, tuple[bytes, bytes]]) -> None:
     """Replaces each path's old bytes with its new ones. On any failure, every file keeps its old bytes."""
-    done: list[str] = []
-    try:
-        for path, (old, _) in contents.items():
-            if read_bytes(path) != old:
-                raise FileError("it changed after it was read")
-            if not os.access(path, os.W_OK):
-                raise FileError("it is read-only")
-        for path, (_, new) in contents.items():
-            write_atomically(path, new)
-            done.append(path)
-    except BaseException as error:
-        for written in done:
-            write_atomically(written, contents[written][0])
-        if isinstance(error, OSError | FileError):
-            raise FileError(f"cannot write {path}: {error}. No file was changed.") from error
-        raise
+    with ExitStack() as cleanup:
+        # All is written aside first, so that a full disk shows before any file is touched.
+        staged: dict[str, tuple[str, str]] = {}
+        for path, (old, new) in contents.items():
+            with writing(path):
+                target = os.path.realpath(path)
+                if target in staged:
+                    raise FileError("it is also being changed under another name")
+                if not os.access(path, os.W_OK):
+                    raise FileError("it is read-only")
+                staged[target] = path, cleanup.enter_context(_staged(target, new))
+                if read_bytes(path) != old:
+                    raise FileError("it changed after it was read")
+        done = {}
+        try:
+            for target, (path, temporary) in staged.items():
+                with writing(path):
+                    os.replace(temporary, target)
+                done[path] = contents[path][0]
+        except BaseException as error:
+            not_restored = _restore(done)
+            if isinstance(error, WriteError):
+                error.not_restored = not_restored
+            raise
+
+
+def _restore(originals: Mapping[str, bytes]) -> list[str]:
+    """Returns the paths that could not be put back."""
+    failed = []
+    for path, data in originals.items():
+        try:
+            write_atomically(path, data)
+        except OSError:
+            failed.append(path)
+    return failed
 
 
 def write_atomically(path: str, data: bytes) -> None:
-    """Keeps the mode of an existing file, and writes through a symbolic link."""
-    import shutil
+    """Writes through a symbolic link."""
+    target = os.path.realpath(path)
+    with _staged(target, data) as temporary:
+        os.replace(temporary, target)
+
+
+@contextmanager
+def _staged(target: str, data: bytes) -> Iterator[str]:
+    """A temporary file beside the target, with its mode and owner."""
     import tempfile
 
-    target = os.path.realpath(path)
     descriptor, temporary = tempfile.mkstemp(dir=os.path.dirname(target), prefix=".spicy-lsp-")
     try:
         with open(descriptor, "wb") as file:
             file.write(data)
         if os.path.exists(target):
-            shutil.copymode(target, temporary)
-        os.replace(temporary, target)
-    except BaseException:
-        os.unlink(temporary)
-        raise
+            status = os.stat(target)
+            # Root, as in a container, would otherwise take the file over. Windows has no `chown`.
+            with suppress(OSError, AttributeError):
+                os.chown(temporary, status.st_uid, status.st_gid)
+            os.chmod(temporary, status.st_mode & 0o7777)
+        yield temporary
+    finally:
+        with suppress(FileNotFoundError):
+            os.unlink(temporary)

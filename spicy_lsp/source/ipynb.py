@@ -13,12 +13,15 @@ _BETWEEN_VALUES = re.compile(r"[\s,:]*")
 def code_cells(document: str) -> list[tuple[int | str, bytes]]:
     try:
         notebook = json.loads(document)
-        language = notebook.get("metadata", {}).get("kernelspec", {}).get("language", "python")
+        metadata = notebook.get("metadata", {})
+        named = metadata.get("kernelspec", {}).get("language") or metadata.get("language_info", {}).get("name")
         return [
             (number, encode("".join(cell["source"])))
             for number, cell in enumerate(notebook["cells"], 1)
-            if cell["cell_type"] == "code" and language.lower().startswith("python")
+            if cell["cell_type"] == "code" and (named or "python").lower().startswith("python")
         ]
+    except json.JSONDecodeError as error:
+        raise ValueError(f"it is not valid JSON at line {error.lineno}") from error
     except (KeyError, TypeError, AttributeError, RecursionError) as error:
         raise ValueError("it is not a notebook of format 4") from error
 
@@ -53,9 +56,12 @@ def _skip(document: str, offset: int) -> int:
 def _like(old: str, content: bytes) -> str:
     """The content as JSON, laid out and escaped as the old value was."""
     escaped = old.isascii()
-    if old.startswith('"'):
+    if old.startswith('"') or not json.loads(old):
         return json.dumps(decode(content), ensure_ascii=escaped)
-    inside = old[1:-1]
-    lead, trail = inside[: len(inside) - len(inside.lstrip())], inside[len(inside.rstrip()) :]
-    lines = (json.dumps(decode(line), ensure_ascii=escaped) for line in content.splitlines(keepends=True))
-    return f"[{lead}{(',' + (lead or ' ')).join(lines)}{trail}]"
+    spans = [(start, end) for _, start, end in _members(old, 0)]
+    spelled = {json.loads(old[start:end]): old[start:end] for start, end in spans}
+    lead, trail = old[1 : spans[0][0]], old[spans[-1][1] : -1]
+    separator = old[spans[0][1] : spans[1][0]] if spans[1:] else "," + (lead or " ")
+    lines = map(decode, content.splitlines(keepends=True))
+    written = (spelled.get(line) or json.dumps(line, ensure_ascii=escaped) for line in lines)
+    return f"[{lead}{separator.join(written)}{trail}]"

@@ -56,7 +56,7 @@ def validated(given: Mapping[str, object], where: str) -> dict[str, Any]:
 def table_in(path: str, data: bytes) -> Mapping[str, object] | None:
     """None for a pyproject.toml that says nothing of this tool."""
     is_shared = os.path.basename(path) == "pyproject.toml"
-    if is_shared and b"spicy-lsp" not in data:
+    if is_shared and b"spicy" not in data:
         return None
     import tomllib
 
@@ -65,7 +65,10 @@ def table_in(path: str, data: bytes) -> Mapping[str, object] | None:
     except (ValueError, RecursionError) as error:
         raise SettingsError(f"{path}: not valid TOML: {error}") from None
     tools = document.get("tool")
-    table = tools.get("spicy-lsp") if isinstance(tools, dict) else None if is_shared else document
+    tools = tools if isinstance(tools, dict) else {}
+    if "spicy_lsp" in tools:
+        raise SettingsError(f"{path}: write `[tool.spicy-lsp]`, with a hyphen")
+    table = tools.get("spicy-lsp", None if is_shared else document)
     if table is not None and not isinstance(table, dict):
         raise SettingsError(f"{path}: `tool.spicy-lsp` must be a table")
     return table
@@ -92,6 +95,12 @@ def _globs(value: object) -> tuple[str, ...]:
     return globs
 
 
+def _switch_or_globs(value: object) -> bool | tuple[str, ...]:
+    if not isinstance(value, bool | list):
+        raise ValueError("must be true, false or a list of globs")
+    return value if isinstance(value, bool) else _globs(value)
+
+
 def _codes(value: object) -> tuple[str, ...]:
     for code in _strings(value):
         if code not in RULES:
@@ -101,7 +110,8 @@ def _codes(value: object) -> tuple[str, ...]:
 
 def _string_table(value: object) -> dict[str, str]:
     if not isinstance(value, dict) or not all(isinstance(item, str) for item in value.values()):
-        raise ValueError("must be a table of strings")
+        is_nested = isinstance(value, dict) and any(isinstance(item, dict) for item in value.values())
+        raise ValueError("must be a table of strings" + ("; put a key with a dot in quotes" if is_nested else ""))
     return value
 
 
@@ -128,7 +138,7 @@ _READERS: dict[str, Callable[[object], object]] = {
     "ignore": _codes,
     "severity": _severities,
     "exclude": _globs,
-    "assume-spicyapi": lambda value: value if isinstance(value, bool) else _globs(value),
+    "assume-spicyapi": _switch_or_globs,
     "hosts": _hosts,
     "default-max-tokens": _positive,
     "model-map": _string_table,
