@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from spicy_lsp.assist import nearby
 from spicy_lsp.assist.markdown import code, model_card
-from spicy_lsp.catalog import similar
+from spicy_lsp.catalog import prices, similar
 from spicy_lsp.catalog.models import Catalog
+from spicy_lsp.clients.request import Request
 from spicy_lsp.clients.requests import PACKAGES
 from spicy_lsp.clients.services import NAMES
 from spicy_lsp.gateway import explain
@@ -22,7 +23,7 @@ from spicy_lsp.source.source import Origin, Source
 from spicy_lsp.source.text import Span
 from spicy_lsp.workspace.workspace import Workspace
 
-_RULE = "\n\n---\n\n"
+_MOST_SECTIONS = 6
 
 
 class Hover(NamedTuple):
@@ -34,35 +35,45 @@ def hover(workspace: Workspace, source: Source, offset: int) -> Hover | None:
     node = source.node_at(offset, offset + 1)
     if node.type == "comment":
         return _rule_page(source, offset)
-    if node.type.startswith("string_"):
+    while node.type.startswith(("string_", "escape_")):
         node = syntax.parent_of(node)
     if node.type not in ("string", "identifier"):
         return None
     at = Origin(source, node)
     analyses = filter(None, map(workspace.analysis, nearby.calls_reading(workspace, source, offset)))
     checked = [one for analysis in analyses for one in analysis.checked if one.request.call.protocol]
-    sections = [text for one in checked if (text := _about_request(one, at))]
-    sections = sections or _about_value(workspace, at)
-    return Hover(at.span, _RULE.join(list(dict.fromkeys(sections))[:3])) if sections else None
+    sections = _about_model(checked, at) or _about_call(checked, at) or _about_field(checked, at)
+    sections = list(dict.fromkeys(sections or _about_ids(_ids_held(workspace, at), workspace.store.catalog)))
+    return Hover(at.span, "\n\n".join(sections[:_MOST_SECTIONS])) if sections else None
 
 
 def _rule_page(source: Source, offset: int) -> Hover | None:
     for comment in suppression.on_line(source, offset):
         for word in re.compile(rb"[\w-]+").finditer(source.text.data, comment.start, comment.end):
             if word.start() <= offset <= word.end() and (rule := RULES.get(word[0].decode())):
-                return Hover(Span(source.path, *word.span()), page(rule))
+                # A heading would be set in letters too large for a hover.
+                return Hover(Span(source.path, *word.span()), re.sub(r"^# (.*)\n\n", r"**\1** · ", page(rule)))
     return None
 
 
-def _about_request(checked: Checked, at: Origin) -> str | None:
-    request, model = checked.request, checked.request.model
-    is_model = model is not None and (at in model.trail or at.at(syntax.with_owner(at.node)) in model.trail)
-    is_model = is_model or any(entry.key == at for entry in request.entries("model"))
-    if is_model or at == request.call.anchor:
-        card = _about_id(request.model_id, checked.catalog) if request.model_id else None
-        return "\n\n".join(filter(None, (card, _why_unchecked(checked))))
-    field = next((field for field in checked.fields if field.entry.key == at), None)
-    return _about_field(checked, field) if field and request.service == "spicyapi" else None
+def _about_model(checked: list[Checked], at: Origin) -> list[str]:
+    def is_its_model(request: Request) -> bool:
+        trail = request.model.trail if request.model else ()
+        keys = (entry.key for entry in request.entries("model"))
+        return at in trail or at.at(syntax.with_owner(at.node)) in trail or at in keys
+
+    here = [one for one in checked if is_its_model(one.request)]
+    ids = [one.request.model_id for one in here if one.request.model_id]
+    return [*_about_ids(ids, here[0].catalog), *filter(None, map(_why_unchecked, here))] if here else []
+
+
+def _about_call(checked: list[Checked], at: Origin) -> list[str]:
+    """Brief, because the editor shows the function's own documentation in the same place."""
+    return [
+        _why_unchecked(one) or f"Checked as a SpicyAPI call to {_in_brief(one.request.model_id or '', one.catalog)}."
+        for one in checked
+        if at == one.request.call.anchor
+    ]
 
 
 def _why_unchecked(checked: Checked) -> str | None:
@@ -78,27 +89,50 @@ def _why_unchecked(checked: Checked) -> str | None:
     return None
 
 
-def _about_field(checked: Checked, field: Field) -> str:
+def _about_field(checked: list[Checked], at: Origin) -> list[str]:
+    ours = (one for one in checked if one.request.service == "spicyapi")
+    return [_fate(one, field) for one in ours for field in one.fields if field.entry.key == at]
+
+
+def _fate(checked: Checked, field: Field) -> str:
     if checked.model is None:
         takers = sum(explain.takes(model, field.name) for model in checked.catalog.chat)
         return f"{code(field.label)}: {takers} of SpicyAPI's {len(checked.catalog.chat)} chat models take it."
-    return f"{code(field.label)} on {code(checked.model.id)}\n\n{explain.fate(field, checked.model)}"
+    return f"{code(field.label)} on {code(checked.model.id)}  \n{explain.fate(field, checked.model)}"
 
 
-def _about_id(model_id: str, catalog: Catalog) -> str:
+def _about_ids(ids: list[str], catalog: Catalog) -> list[str]:
+    """One model gets its card; several get a line each."""
+    ids = list(dict.fromkeys(ids))
+    if len(ids) > 1:
+        lines = [f"- {_in_brief(model_id, catalog)}" for model_id in ids[:_MOST_SECTIONS]]
+        lines += [f"- and {len(ids) - _MOST_SECTIONS} more"] * (len(ids) > _MOST_SECTIONS)
+        return ["One of:", "\n".join(lines), f"From the {catalog.label}"]
+    return [_in_full(model_id, catalog) for model_id in ids]
+
+
+def _in_full(model_id: str, catalog: Catalog) -> str:
     if model := catalog.find(model_id):
         return model_card(model, catalog)
     if twin := similar.twin(model_id, catalog):
-        return f"On SpicyAPI, {code(model_id)} is:\n\n{model_card(twin, catalog)}"
-    return f"{code(model_id)} has no twin in SpicyAPI's {catalog.label}."
+        return f"SpicyAPI has {code(model_id)} under another ID:\n\n{model_card(twin, catalog)}"
+    return f"SpicyAPI does not have {code(model_id)}, under this ID or another ({catalog.label})."
 
 
-def _about_value(workspace: Workspace, at: Origin) -> list[str]:
-    """For a model ID, or a name that holds one, that no call nearby was seen to use."""
+def _in_brief(model_id: str, catalog: Catalog) -> str:
+    if model := catalog.find(model_id):
+        return f"{code(model.id)} ({prices.price_label(model)})"
+    if twin := similar.twin(model_id, catalog):
+        return f"{code(model_id)}, which SpicyAPI calls {_in_brief(twin.id, catalog)}"
+    return f"{code(model_id)}, which SpicyAPI does not have"
+
+
+def _ids_held(workspace: Workspace, at: Origin) -> list[str]:
+    """By a string or a name that no call nearby was seen to use as its model."""
     frame = Resolver(workspace.layout.project(at.source.path), PACKAGES).frame(at.source)
     node, catalog = syntax.with_owner(at.node), workspace.store.catalog
     if syntax.is_field(node, "keyword_argument", "name"):
         return []
     alts = bindings.value_of(node, frame) if occurrences.binder_of(node) else frame.evaluate(node)
     texts = (text for alt in alts if (text := text_in(alt.value)) and len(text) < 100 and " " not in text)
-    return [_about_id(text, catalog) for text in texts if catalog.find(text) or similar.twin(text, catalog)]
+    return [text for text in texts if catalog.find(text) or similar.twin(text, catalog)]

@@ -29,7 +29,13 @@ def offers(workspace: Workspace, place: Span) -> Iterator[Offer]:
     catalog = workspace.store.catalog
     siblings = [site for site in sites.values() if site.client == here.client]
     records = [(site, record) for site in siblings for record in site.records if record.service in MIGRATABLE]
-    twinless = {model: site for site, record in records for model in record.models if not similar.twin(model, catalog)}
+    mapped = workspace.layout.settings(place.path).model_map
+
+    def needs_choice(model: str) -> bool:
+        twin = similar.twin(model, catalog)
+        return model not in mapped and (twin is None or bool(twin.unavailable))
+
+    twinless = {model: site for site, record in records for model in record.models if needs_choice(model)}
     if not twinless:
         yield Offer("Migrate this client to SpicyAPI", here.span, None)
         yield Offer("Migrate this file to SpicyAPI", None, None)

@@ -25,6 +25,8 @@ def code_actions(server: Server, params: types.CodeActionParams) -> list[Json]:
     place = server.documents.span(params.text_document.uri, params.range)
     if place is None:
         return []
+    # A fix can reach into a file that is not open.
+    server.look_at_disk({path for site in server.core.check(place.path).sites for path in site.reads})
     server.core.check(place.path)
     only = [getattr(kind, "value", kind) for kind in params.context.only or ()]
 

@@ -22,6 +22,8 @@ class Background:
     def __init__(self, server: Server) -> None:
         self.diagnostics = Diagnostics(server)
         self.catalog = Refresher(server)
+        self.listed: dict[str, None] = {}
+        """The files that are checked even while they are not open."""
         self._server = server
         self._next_poll = 0.0
         self._scan: Iterator[bool] = iter(())
@@ -71,6 +73,7 @@ class Background:
                 if path.endswith(".py"):
                     paths[path] = None
                 yield True
+        self.listed = paths
         if paths:
             with Progress(server, "Checking SpicyAPI calls") as progress:
                 for done, path in enumerate(paths, 1):

@@ -49,12 +49,12 @@ class Diagnostics:
             server.core.check(open_path)
         grouped: dict[str, list[Json]] = {}
         for found in server.core.diagnostics(path):
-            is_shown = found.span.path in buffers or self.shows_unopened(found.span.path)
+            is_shown = found.span.path in buffers or self._shows_unopened(found.span.path)
             if is_shown and (converted := as_json(server, found)):
                 grouped.setdefault(converted[0], []).append(converted[1])
         return grouped
 
-    def shows_unopened(self, path: str) -> bool:
+    def _shows_unopened(self, path: str) -> bool:
         server = self._server
         return server.switches["workspace-diagnostics"] and server.core.layout.given_folder(path) is not None
 

@@ -12,6 +12,7 @@ from lsprotocol import types
 from pygls import uris
 
 from spicy_lsp.source import cells
+from spicy_lsp.source.files import MOST_SOURCE_BYTES
 from spicy_lsp.source.source import Source
 from spicy_lsp.source.text import Span, Text, Units, encode
 from spicy_lsp.workspace.workspace import Workspace
@@ -132,10 +133,12 @@ class Documents:
         return self._workspace.disk.buffers.get(self.paths.get(uri, ""))
 
     def locate(self, uri: str, position: types.Position) -> tuple[Source, int] | None:
-        """None for a document that is not open."""
+        """None for a document that is not open, or too large to parse."""
         source = self.source(uri)
-        if source is None or uri not in self._cells:
-            return (source, self._offset(source.text, position)) if source else None
+        if source is None or len(source.text.data) > MOST_SOURCE_BYTES:
+            return None
+        if uri not in self._cells:
+            return source, self._offset(source.text, position)
         text, cell = self._cells[uri], next((cell for cell in source.cells if cell.key == uri), None)
         return (source, cell.start + self._offset(text, position)) if text is not None and cell else None
 
@@ -159,7 +162,6 @@ class Documents:
         }
         return (uri, where) if isinstance(uri, str) else None
 
-    def range(self, span: Span) -> types.Range:
+    def range(self, span: Span) -> Json | None:
         found = self.location(span)
-        ends = [types.Position(**position) for position in found[1].values()] if found else [types.Position(0, 0)] * 2
-        return types.Range(*ends)
+        return found[1] if found else None

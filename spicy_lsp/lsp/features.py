@@ -15,6 +15,8 @@ from spicy_lsp.source.text import Span
 from spicy_lsp.workspace import settings
 
 _REFRESH, _MIGRATE = "spicy-lsp.refreshCatalog", "spicy-lsp.migrateWorkspace"
+# VS Code does not narrow its list when a number is typed, as in `sonnet-4.6`, unless digits ask for a new one.
+_TRIGGERS = "\"'/0123456789"
 _KINDS = {
     "model": types.CompletionItemKind.Constant,
     "field": types.CompletionItemKind.Property,
@@ -115,9 +117,7 @@ def _register_synchronisation(server: Server, background: Background) -> None:
     def close(uri: str) -> None:
         background.diagnostics.forget(uri)
         if path := server.documents.close(uri):
-            if not (
-                path.endswith(".py") and background.diagnostics.shows_unopened(path) and server.core.is_listed(path)
-            ):
+            if path not in background.listed:
                 server.core.reports.pop(path, None)
             server.look_at_disk()
             server.note_change()
@@ -158,36 +158,36 @@ def _register_diagnostics(server: Server, background: Background) -> None:
 
 
 def _register_assistance(server: Server) -> None:
-    def markup(markdown: str) -> types.MarkupContent:
-        return types.MarkupContent(types.MarkupKind.Markdown, markdown)
+    def markup(markdown: str, formats: str) -> Json:
+        is_rendered = "markdown" in (server.supports(f"textDocument.{formats}") or ())
+        return {"kind": "markdown" if is_rendered else "plaintext", "value": markdown}
 
     @server.feature(types.TEXT_DOCUMENT_HOVER)
-    def on_hover(params: types.HoverParams) -> types.Hover | None:
+    def on_hover(params: types.HoverParams) -> Json | None:
         place = server.documents.locate(params.text_document.uri, params.position)
-        found = hover.hover(server.core, *place) if place else None
-        return types.Hover(markup(found.markdown), server.documents.range(found.span)) if found else None
-
-    @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=['"', "'", "/"]))
-    def on_completion(params: types.CompletionParams) -> types.CompletionList | None:
-        place = server.documents.locate(params.text_document.uri, params.position)
-        found = completion.complete(server.core, *place) if place else None
-        if found is None:
+        if (found := place and hover.hover(server.core, *place)) is None:
             return None
-        replaced = server.documents.range(found.replaced)
-        items = [
-            types.CompletionItem(
-                item.label,
-                kind=_KINDS[item.kind],
-                detail=item.detail,
-                documentation=markup(item.documentation) if item.documentation else None,
-                sort_text=f"{rank:04}",
+        return {"contents": markup(found.markdown, "hover.contentFormat"), "range": server.documents.range(found.span)}
+
+    @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=list(_TRIGGERS)))
+    def on_completion(params: types.CompletionParams) -> Json | None:
+        place = server.documents.locate(params.text_document.uri, params.position)
+        is_triggered = params.context and params.context.trigger_character
+        if place and is_triggered and not completion.may_be_in_string(*place):
+            return None
+        if (found := place and completion.complete(server.core, *place)) is None:
+            return None
+        replaced, is_model = server.documents.range(found.replaced), found.items[0].kind == "model"
+        items = []
+        for rank, item in enumerate(found.items):
+            shown = {"label": item.label, "kind": _KINDS[item.kind], "detail": item.detail, "sortText": f"{rank:04}"}
+            if item.documentation:
+                shown["documentation"] = markup(item.documentation, "completion.completionItem.documentationFormat")
+            if is_model and found.typed:
                 # Editors match from the start of this text, and a model is found by any part.
-                filter_text=f"{found.typed} {item.label}" if item.kind == "model" and found.typed else item.label,
-                text_edit=types.TextEdit(replaced, item.text),
-            )
-            for rank, item in enumerate(found.items)
-        ]
-        return types.CompletionList(found.items[0].kind == "model", items)
+                shown["filterText"] = f"{found.typed} {item.label}"
+            items.append(shown | {"textEdit": {"range": replaced, "newText": item.text}})
+        return {"isIncomplete": is_model, "items": items}
 
     @server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
     def on_inlay_hint(params: types.InlayHintParams) -> list[Json]:

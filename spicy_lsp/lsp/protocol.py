@@ -28,7 +28,8 @@ class Protocol(LanguageServerProtocol):
         result = yield from super().lsp_initialize(params)
         if not self.can_pull:
             result.capabilities.diagnostic_provider = None
-        result.capabilities.notebook_document_sync = self._server._notebook_document_sync
+        if self.capability("notebookDocument") is not None:
+            result.capabilities.notebook_document_sync = self._server._notebook_document_sync
         result.capabilities.execute_command_provider = self.fm.feature_options[types.WORKSPACE_EXECUTE_COMMAND]
         return result
 

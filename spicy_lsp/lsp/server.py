@@ -43,12 +43,12 @@ def serve() -> int:
     editor_was_seen = False
     while True:
         try:
+            # An editor in another container is never seen, and must not be taken for dead.
+            if _is_alive(server.process_id):
+                editor_was_seen = True
+            elif editor_was_seen:
+                return 1
             if not waiting and server.events.empty():
-                # An editor in another container is never seen, and must not be taken for dead.
-                if _is_alive(server.process_id):
-                    editor_was_seen = True
-                elif editor_was_seen:
-                    return 1
                 with suppress(Empty):
                     waiting.append(server.events.get(timeout=_idle(server, background)))
             while not server.events.empty():

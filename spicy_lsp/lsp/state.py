@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from queue import SimpleQueue
 from typing import Any, cast
 
@@ -31,7 +31,8 @@ class Server(LanguageServer):
     protocol: Protocol
 
     def __init__(self) -> None:
-        selector = types.NotebookDocumentFilterWithCells(cells=[types.NotebookCellLanguage("python")])
+        # Clients built on lsprotocol cannot read a selector that names no notebook.
+        selector = types.NotebookDocumentFilterWithNotebook("*", [types.NotebookCellLanguage("python")])
         sync = types.NotebookDocumentSyncOptions([selector])
         super().__init__("spicy-lsp", __version__, notebook_document_sync=sync, protocol_cls=Protocol)
         self.events: SimpleQueue[Event] = SimpleQueue()
@@ -56,8 +57,8 @@ class Server(LanguageServer):
         self.changes.add(edited)
         self.changed_at = time.monotonic()
 
-    def look_at_disk(self) -> None:
-        if self.core.notice_disk_changes(self.core.disk.stamps):
+    def look_at_disk(self, paths: Iterable[str] | None = None) -> None:
+        if self.core.notice_disk_changes(self.core.disk.stamps if paths is None else paths):
             self.note_change()
 
     def reset(self) -> None:

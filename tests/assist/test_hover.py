@@ -1,0 +1,112 @@
+import re
+
+import pytest
+
+from spicy_lsp.assist.hover import hover
+from spicy_lsp.catalog.models import Catalog
+from spicy_lsp.catalog.snapshot import bundled
+from tests.assist.cursor import opened
+from tests.server.texts import CLIENT, GROK, OPENAI, OPENROUTER, SONNET, SOUND, call, write_files
+
+CARD = f"""\
+**Claude Sonnet 5** · `{SONNET}`
+
+- Per 1M tokens: $9.50 listed rate
+- Context: 1,000,000 tokens
+- Output: up to 64,000 tokens (default 4,096)
+- Input: text, image
+- Parameters: max_tokens, messages, parallel_tool_calls, reasoning_effort, stop, tool_choice, tools
+
+[Model page](https://spicyapi.ai/models/claude-sonnet-5) · From the bundled catalog of 2026-10-06"""
+
+
+def shown(folder, marked, catalog=None):
+    found = hover(*opened(folder, marked, catalog))
+    return found and found.markdown
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        SOUND.replace("claude", "cl‸aude"),
+        SOUND.replace("model=", "mo‸del="),
+        SOUND.replace('model="', 'model=‸"'),
+        f'{CLIENT}M = "{SONNET}"\n' + call("‸M"),
+        f'{CLIENT}‸M = "{SONNET}"\n' + call("M"),
+        f'{CLIENT}class C:\n    M = "{SONNET}"\n' + call("C.‸M"),
+        "from config import MODEL\n" + CLIENT + call("‸MODEL"),
+        "from config import MODEL\nprint(‸MODEL)",
+        f'‸UNUSED = "{SONNET}"',
+    ],
+)
+def test_a_model_id_or_a_name_that_holds_one_shows_its_card(tmp_path, marked):
+    write_files(tmp_path, {"config.py": f'MODEL = "{SONNET}"'})
+    assert shown(tmp_path, marked) == CARD
+
+
+def test_several_models_get_a_line_each(tmp_path):
+    marked = f'{CLIENT}M = "{SONNET}" if a else "x-ai/grok-4.7" if b else "gpt-4o"\n' + call("‸M")
+    assert shown(tmp_path, marked).splitlines()[2:5] == [
+        f"- `{SONNET}` ($9.50 per 1M listed)",
+        f"- `x-ai/grok-4.7`, which SpicyAPI calls `{GROK}` ($3.60 per 1M listed)",
+        "- `gpt-4o`, which SpicyAPI does not have",
+    ]
+
+
+def test_the_id_of_another_service_shows_its_twin(tmp_path):
+    assert shown(tmp_path, OPENROUTER + call('"‸anthropic/claude-sonnet-5"')) == (
+        f"SpicyAPI has `anthropic/claude-sonnet-5` under another ID:\n\n{CARD}\n\n"
+        "Not checked: this call goes to OpenRouter."
+    )
+
+
+@pytest.mark.parametrize(
+    ("marked", "words"),
+    [
+        (CLIENT + call(rest=", ‸max_tokens=1"), "from 1 to 64,000; default `4096`"),
+        (CLIENT + call(rest=", ‸reasoning_effort=e"), "`low`, `medium`, `high`; default `medium`"),
+        (CLIENT + call(rest=", ‸temperature=1"), "Ignored"),
+        (CLIENT + call(rest=', extra_body={"‸seed": 1}'), "Refused"),
+        (CLIENT + call("unknown", ", ‸seed=1"), "6 of SpicyAPI's 25 chat models take it"),
+        (CLIENT + call('"‸gpt-4o"'), "SpicyAPI does not have `gpt-4o`"),
+        (SOUND.replace("create", "‸create"), f"Checked as a SpicyAPI call to `{SONNET}` ($9.50"),
+        (CLIENT + call("‸unknown"), "does not say which model"),
+        (OPENAI + call('"gpt-4o"').replace("create", "‸create"), "Not checked: this call goes to OpenAI."),
+        (OPENAI.replace("()", "(base_url=url)") + call('"‸gpt-4o"'), "set `assume-spicyapi`"),
+        ("x = 1  # spicy: ignore[invalid-value, ‸unknown-model]", "**unknown-model** · Default level: error."),
+        ("# spicy: ignore-file[‸can-migrate]", "**can-migrate**"),
+    ],
+)
+def test_fields_calls_and_suppressions(tmp_path, marked, words):
+    assert words in shown(tmp_path, marked)
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        SOUND.replace("client.chat", "‸client.chat"),
+        SOUND.replace("=messages", "=‸messages"),
+        CLIENT + call(rest=", ‸timeout=3"),
+        OPENAI + call('"gpt-4o"', ", ‸seed=1"),
+        "# ‸unknown-model",
+        'greeting = "‸hello"',
+        "‸",
+    ],
+)
+def test_nothing_is_shown_elsewhere(tmp_path, marked):
+    assert shown(tmp_path, marked) is None
+
+
+HOSTILE = "`![x](https://example.invalid/a) <img src=x> **b** $(bug) www.example.invalid &amp; _i_"
+
+
+def test_a_hostile_name_in_the_catalog_stays_text(tmp_path):
+    catalog = Catalog([bundled().find(SONNET)._replace(name=HOSTILE)], "public", 0)
+    name = re.match(r"\*\*(.*)\*\* · ", shown(tmp_path, SOUND.replace("claude", "‸claude"), catalog))[1]
+    assert re.sub(r"\\(.)", r"\1", name) == HOSTILE
+    assert not re.search(r"[`!\[\]<>*&_]|://|\$\(|www\.", re.sub(r"\\.", " ", name))
+
+
+def test_a_hostile_id_in_the_code_stays_inside_its_code_span(tmp_path):
+    markdown = shown(tmp_path, CLIENT + call(f'"‸\\n\\n{HOSTILE}"'))
+    assert markdown.count("`") == 2 and "\n" not in markdown
