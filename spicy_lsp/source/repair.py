@@ -4,7 +4,8 @@ import re
 
 from tree_sitter import Node
 
-from spicy_lsp.source.parser import Parsed, parse
+from spicy_lsp.source import syntax
+from spicy_lsp.source.parser import Parsed, difference, parse
 from spicy_lsp.source.statements import Statement, next_statement
 
 _MOST_REPAIRS = 20
@@ -33,14 +34,40 @@ _HEADERS = {
 def parse_repaired(code: bytes, previous: Parsed | None) -> tuple[Parsed, list[Statement]]:
     parsed = parse(code, previous)
     masked: list[Statement] = []
+
+    def without(broken: Statement) -> Parsed:
+        masked.append(broken)
+        mended = parsed.code[: broken.start] + _mask(code[broken.start : broken.end]) + parsed.code[broken.end :]
+        return parse(mended, previous or parsed)
+
     while parsed.tree.root_node.has_error and len(masked) < _MOST_REPAIRS:
         broken = _first_broken(parsed, masked[-1].end if masked else 0)
         if broken is None:
             break
-        masked.append(broken)
-        code = code[: broken.start] + _mask(code[broken.start : broken.end]) + code[broken.end :]
-        parsed = parse(code, previous or parsed)
-    return parsed, masked
+        parsed = without(broken)
+    if previous:
+        # The previous code is masked, so a line that was left unfinished earlier is at an edge of the change too.
+        change = difference(previous.code, code)
+        for edge in dict.fromkeys((change.start, change.new_end)):
+            if broken := _run_on(parsed, edge):
+                parsed = without(broken)
+    return parsed, sorted(masked)
+
+
+def _run_on(parsed: Parsed, offset: int) -> Statement | None:
+    """The grammar sees no error in a line such as `x = client.`: it takes the next line for the rest of it."""
+    code = parsed.code
+    last = len(code[: code.find(b"\n", offset) + 1].rstrip()) - 1
+    node = parsed.tree.root_node.descendant_for_byte_range(last, last + 1) if last >= 0 else None
+    if node is None or syntax.enclosing(node, ("string",)):
+        return None
+    start, end = syntax.statement_of(node).byte_range
+    line_start = code.rfind(b"\n", 0, start) + 1
+    line = None if code[line_start:start].strip() else next_statement(code, line_start, end)
+    while line and line.end < last:
+        line = next_statement(code, line.end, end)
+    is_cut_short = line and line.start <= last and line.end < end and not line.closers
+    return line if line and is_cut_short and not _parses_alone(code[line.start : line.end]) else None
 
 
 def _first_broken(parsed: Parsed, offset: int) -> Statement | None:
