@@ -29,6 +29,8 @@ class Completion(NamedTuple):
     text: str
     detail: str
     documentation: str = ""
+    brief: str = ""
+    """In place of the detail, for a row that the label nearly fills."""
 
 
 class Completions(NamedTuple):
@@ -106,10 +108,18 @@ def _models(checked: Checked, typed: str) -> Iterator[Completion]:
     words = typed.lower().split()
     matching = [one for one in catalog.chat if all(word in spelled[one.id].lower() for word in words)] or catalog.chat
     for model in sorted(matching, key=lambda model: (bool(model.unavailable), refused[model.id], model.id)):
-        notes = [prices.price_label(model), model.context and f"{prices.token_count(model.context)} context"]
-        notes += [model.unavailable, "refuses a field of this call" if refused[model.id] else None]
-        detail = " · ".join(note for note in notes if note)
-        yield Completion("model", model.id, spelled[model.id], detail, model_card(model, catalog))
+        context = model.context and prices.token_count(model.context)
+        warning = model.unavailable or ("refuses a field" if refused[model.id] else None)
+        amounts = prices.per_million(model)
+        names = ("input", "output") if "output" in amounts else ("listed rate",)
+        price = "/".join(prices.dollars(amounts[name]) for name in names if name in amounts)
+        detail = _joined(prices.price_label(model), context and f"{context} context", warning)
+        brief = warning or _joined(price, context)
+        yield Completion("model", model.id, spelled[model.id], detail, model_card(model, catalog), brief)
+
+
+def _joined(*notes: object) -> str:
+    return " · ".join(str(note) for note in notes if note)
 
 
 def _fields(checked: Checked, node: Node) -> Iterator[Completion]:

@@ -95,10 +95,12 @@ def _about_field(checked: list[Checked], at: Origin) -> list[str]:
 
 
 def _fate(checked: Checked, field: Field) -> str:
-    if checked.model is None:
-        takers = sum(explain.takes(model, field.name) for model in checked.catalog.chat)
-        return f"{code(field.label)}: {takers} of SpicyAPI's {len(checked.catalog.chat)} chat models take it."
-    return f"{code(field.label)} on {code(checked.model.id)}  \n{explain.fate(field, checked.model)}"
+    model, chat = checked.model, checked.catalog.chat
+    takers = f"{sum(explain.takes(one, field.name) for one in chat)} of SpicyAPI's {len(chat)} chat models take it."
+    if model is None:
+        return f"{code(field.label)}: {takers}"
+    fate = explain.fate(field, model) + ("" if explain.takes(model, field.name) else f" {takers}")
+    return f"{code(field.label)} on {code(model.id)}  \n{fate}"
 
 
 def _about_ids(ids: list[str], catalog: Catalog) -> list[str]:

@@ -17,6 +17,10 @@ from spicy_lsp.workspace import settings
 _REFRESH, _MIGRATE = "spicy-lsp.refreshCatalog", "spicy-lsp.migrateWorkspace"
 # VS Code does not narrow its list when a number is typed, as in `sonnet-4.6`, unless digits ask for a new one.
 _TRIGGERS = "\"'/0123456789"
+_TOOLTIPS = {
+    "price": "From SpicyAPI's catalog. Hover over the model for its details and the catalog's date.",
+    "hold": "Held from your balance for the output while the request runs. The input adds to it.",
+}
 _KINDS = {
     "model": types.CompletionItemKind.Constant,
     "field": types.CompletionItemKind.Property,
@@ -183,6 +187,8 @@ def _register_assistance(server: Server) -> None:
             shown = {"label": item.label, "kind": _KINDS[item.kind], "detail": item.detail, "sortText": f"{rank:04}"}
             if item.documentation:
                 shown["documentation"] = markup(item.documentation, "completion.completionItem.documentationFormat")
+            if item.brief and server.supports("textDocument.completion.completionItem.labelDetailsSupport"):
+                shown["labelDetails"] = {"description": item.brief}
             if is_model and found.typed:
                 # Editors match from the start of this text, and a model is found by any part.
                 shown["filterText"] = f"{found.typed} {item.label}"
@@ -194,7 +200,7 @@ def _register_assistance(server: Server) -> None:
         shown = server.documents.span(params.text_document.uri, params.range)
         hints = [hint for site in server.core.check(shown.path).sites for hint in site.hints] if shown else []
         return [
-            {"position": place[1]["start"], "label": label, "paddingLeft": True}
+            {"position": place[1]["start"], "label": label, "tooltip": _TOOLTIPS[kind], "paddingLeft": True}
             for offset, kind, label in hints
             if shown and shown.start <= offset <= shown.end and server.switches[f"{kind}-hints"]
             if (place := server.documents.location(Span(shown.path, offset, offset)))

@@ -9,7 +9,9 @@ from spicy_lsp.source.statements import next_statement
 from spicy_lsp.source.text import Text, encode
 
 _CELL_MAGIC = re.compile(rb"\s*%%(?!(?:time|timeit|capture|prun|debug)\b)")
-_MAGIC = re.compile(rb"(?:([\w.]+)[ \t]*=[ \t]*)?[%!?][^\r\n]*|[\w.]+\?\??(?=\s*$)", re.MULTILINE)
+_MAGIC = re.compile(
+    rb"(?:([\w.]+(?:, *[\w.]+)*)[ \t]*=[ \t]*)?[%!?](?:\\\r?\n|[^\r\n])*|[\w.]+\?\??(?=\s*$)", re.MULTILINE
+)
 _VISIBLE = re.compile(rb"[^\r\n]")
 
 

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from spicy_lsp.source import syntax
 from spicy_lsp.source.parser import Parsed, difference, parse
-from spicy_lsp.source.statements import Statement, next_statement
+from spicy_lsp.source.statements import Statement, next_statement, without_dedents
 
 _MOST_REPAIRS = 20
 _FIRST_WORD = re.compile(rb"(?:async\s+)?(@|\w*)\s*(\w*)")
@@ -35,16 +35,19 @@ def parse_repaired(code: bytes, previous: Parsed | None) -> tuple[Parsed, list[S
     parsed = parse(code, previous)
     masked: list[Statement] = []
 
+    def replaced(statement: Statement, stand_in: bytes) -> Parsed:
+        return parse(parsed.code[: statement.start] + stand_in + parsed.code[statement.end :], previous or parsed)
+
     def without(broken: Statement) -> Parsed:
         masked.append(broken)
-        mended = parsed.code[: broken.start] + _mask(code[broken.start : broken.end]) + parsed.code[broken.end :]
-        return parse(mended, previous or parsed)
+        return replaced(broken, _mask(code[broken.start : broken.end]))
 
-    while parsed.tree.root_node.has_error and len(masked) < _MOST_REPAIRS:
-        broken = _first_broken(parsed, masked[-1].end if masked else 0)
-        if broken is None:
+    offset = 0
+    for _ in range(_MOST_REPAIRS):
+        if not parsed.tree.root_node.has_error or not (found := _first_obstacle(parsed, offset)):
             break
-        parsed = without(broken)
+        statement, same_meaning = found
+        parsed, offset = replaced(statement, same_meaning) if same_meaning else without(statement), statement.end
     if previous:
         # The previous code is masked, so a line that was left unfinished earlier is at an edge of the change too.
         change = difference(previous.code, code)
@@ -70,11 +73,18 @@ def _run_on(parsed: Parsed, offset: int) -> Statement | None:
     return line if line and is_cut_short and not _parses_alone(code[line.start : line.end]) else None
 
 
-def _first_broken(parsed: Parsed, offset: int) -> Statement | None:
-    offset = max(offset, parsed.code.rfind(b"\n", 0, _first_suspect(parsed.tree.root_node)) + 1)
-    while statement := next_statement(parsed.code, offset):
-        if statement.closers or not _parses_alone(parsed.code[statement.start : statement.end]):
-            return statement
+def _first_obstacle(parsed: Parsed, offset: int) -> tuple[Statement, bytes | None] | None:
+    """A broken statement; or a sound one that the grammar trips over, with a spelling of it that it can read."""
+    code = parsed.code
+    offset = max(offset, code.rfind(b"\n", 0, _first_suspect(parsed.tree.root_node)) + 1)
+    while statement := next_statement(code, offset):
+        line = code[statement.start : statement.end]
+        if statement.closers or not _parses_alone(line):
+            return statement, None
+        # Inside brackets, the grammar can take a line that is indented less for the end of the block.
+        joined = without_dedents(line, statement.start - code.rfind(b"\n", 0, statement.start) - 1)
+        if joined != line:
+            return statement, joined
         offset = statement.end
     return None
 
@@ -86,6 +96,8 @@ def _first_suspect(node: Node) -> int:
         for child in node.children:
             if child.has_error:
                 break
+            if node.is_error and child.type in ("(", "[", "{"):
+                return sound_until
             if child.type.endswith(("_statement", "_definition")):
                 sound_until = child.start_byte
         else:

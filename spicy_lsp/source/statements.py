@@ -49,4 +49,16 @@ def next_statement(code: bytes, offset: int, stop: int | None = None) -> Stateme
             if at_dedent is None and following and len(following[0]) <= len(first[0]):
                 closes = code[following.end()] in b")]}"
                 at_dedent = None if closes else Statement(first.end(), token.start(), quote + brackets)
-    return at_dedent or Statement(first.end(), stop, quote + brackets)
+    return at_dedent if at_dedent and brackets else Statement(first.end(), stop, quote + brackets)
+
+
+def without_dedents(statement: bytes, indent: int) -> bytes:
+    """Joins each line that is indented less than the statement to the one before, keeping every offset."""
+    joined, comment = bytearray(statement), None
+    for token in _TOKEN.finditer(statement):
+        following = _NEXT_CODE.search(statement, token.end()) if token[0] == b"\n" else None
+        if following and len(following[0]) < indent:
+            start = token.start() if comment is None else comment
+            joined[start : token.end()] = b" " * (token.end() - start)
+        comment = token.start() if token[0].startswith(b"#") else None
+    return bytes(joined)

@@ -1,9 +1,15 @@
 """Opens a program in which `‸` marks the cursor."""
 
+from spicy_lsp.catalog import prices
+from spicy_lsp.catalog.snapshot import bundled
 from spicy_lsp.catalog.store import Store
 from spicy_lsp.source.source import Source
 from spicy_lsp.source.text import Text
 from spicy_lsp.workspace.workspace import Workspace
+
+
+def price_of(model_id):
+    return prices.price_label(bundled().find(model_id))
 
 
 def opened(folder, marked, catalog=None):

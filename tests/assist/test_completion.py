@@ -1,7 +1,7 @@
 import pytest
 
 from spicy_lsp.assist.completion import complete
-from tests.assist.cursor import opened
+from tests.assist.cursor import opened, price_of
 from tests.server.texts import CLIENT, GROK, OPENAI, OPENROUTER, SONNET, call
 
 CREATE = "client.chat.completions.create("
@@ -62,7 +62,7 @@ def test_a_model_brings_its_quotes_where_there_are_none(tmp_path, end):
 def test_models_are_found_by_any_part_and_show_price_and_context(tmp_path):
     found = {item.label: item for item in items(tmp_path, CLIENT + call('"SONNET‸"'))}
     assert len(found) == 4 and all("sonnet" in label for label in found)
-    assert found[SONNET].detail == "$9.50 per 1M listed · 1M context"
+    assert found[SONNET].detail == f"{price_of(SONNET)} · 1M context"
     assert "Claude Sonnet 5" in found[SONNET].documentation
 
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from tests.assist.cursor import opened
+from tests.assist.cursor import opened, price_of
 from tests.server.texts import CLIENT, GROK, OPENROUTER, SONNET, call
 
-PRICE = "«$9.50 per 1M listed»"
+PRICE = f"«{price_of(SONNET)}»"
 
 
 @pytest.mark.parametrize(

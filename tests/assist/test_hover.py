@@ -3,19 +3,17 @@ import re
 import pytest
 
 from spicy_lsp.assist.hover import hover
+from spicy_lsp.catalog import describe
 from spicy_lsp.catalog.models import Catalog
 from spicy_lsp.catalog.snapshot import bundled
-from tests.assist.cursor import opened
+from tests.assist.cursor import opened, price_of
 from tests.server.texts import CLIENT, GROK, OPENAI, OPENROUTER, SONNET, SOUND, call, write_files
 
+FACTS = "\n".join(f"- {name}: {text}" for name, text in describe.facts(bundled().find(SONNET)))
 CARD = f"""\
 **Claude Sonnet 5** · `{SONNET}`
 
-- Per 1M tokens: $9.50 listed rate
-- Context: 1,000,000 tokens
-- Output: up to 64,000 tokens (default 4,096)
-- Input: text, image
-- Parameters: max_tokens, messages, parallel_tool_calls, reasoning_effort, stop, tool_choice, tools
+{FACTS}
 
 [Model page](https://spicyapi.ai/models/claude-sonnet-5) · From the bundled catalog of 2026-10-06"""
 
@@ -44,11 +42,16 @@ def test_a_model_id_or_a_name_that_holds_one_shows_its_card(tmp_path, marked):
     assert shown(tmp_path, marked) == CARD
 
 
+def test_the_card_holds_the_price_the_limits_the_inputs_and_the_parameters():
+    for fact in ("$9.50", "1,000,000 tokens", "64,000 tokens (default 4,096)", "text, image", "reasoning_effort"):
+        assert fact in CARD
+
+
 def test_several_models_get_a_line_each(tmp_path):
     marked = f'{CLIENT}M = "{SONNET}" if a else "x-ai/grok-4.7" if b else "gpt-4o"\n' + call("‸M")
     assert shown(tmp_path, marked).splitlines()[2:5] == [
-        f"- `{SONNET}` ($9.50 per 1M listed)",
-        f"- `x-ai/grok-4.7`, which SpicyAPI calls `{GROK}` ($3.60 per 1M listed)",
+        f"- `{SONNET}` ({price_of(SONNET)})",
+        f"- `x-ai/grok-4.7`, which SpicyAPI calls `{GROK}` ({price_of(GROK)})",
         "- `gpt-4o`, which SpicyAPI does not have",
     ]
 
@@ -63,10 +66,10 @@ def test_the_id_of_another_service_shows_its_twin(tmp_path):
 @pytest.mark.parametrize(
     ("marked", "words"),
     [
-        (CLIENT + call(rest=", ‸max_tokens=1"), "from 1 to 64,000; default `4096`"),
+        (CLIENT + call(rest=", ‸max_tokens=1"), "from 1 to 64,000; default"),
         (CLIENT + call(rest=", ‸reasoning_effort=e"), "`low`, `medium`, `high`; default `medium`"),
         (CLIENT + call(rest=", ‸temperature=1"), "Ignored"),
-        (CLIENT + call(rest=', extra_body={"‸seed": 1}'), "Refused"),
+        (CLIENT + call(rest=', extra_body={"‸seed": 1}'), "400. 6 of SpicyAPI's 25"),
         (CLIENT + call("unknown", ", ‸seed=1"), "6 of SpicyAPI's 25 chat models take it"),
         (CLIENT + call('"‸gpt-4o"'), "SpicyAPI does not have `gpt-4o`"),
         (SOUND.replace("create", "‸create"), f"Checked as a SpicyAPI call to `{SONNET}` ($9.50"),

@@ -14,7 +14,7 @@ MARKDOWN = ["markdown", "plaintext"]
 PUSHING = {
     "textDocument": {
         "hover": {"contentFormat": MARKDOWN},
-        "completion": {"completionItem": {"documentationFormat": MARKDOWN}},
+        "completion": {"completionItem": {"documentationFormat": MARKDOWN, "labelDetailsSupport": True}},
         "codeAction": {"resolveSupport": {"properties": ["edit"]}},
     },
     "workspace": {
