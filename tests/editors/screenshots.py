@@ -49,7 +49,7 @@ def take_all(code: Workbench) -> None:
     code.expect_text("holds")
     capture(code, "diagnostic", code.hover("unsupported-parameter"))
     code.action("Remove")
-    capture(code, "quick-fix", code.page.locator(".action-widget"))
+    capture(code, "quick-fix", code.page.locator(".action-widget").first)
 
     code.go_to("hover.py", SONNET)
     code.expect_text("holds")

@@ -26,9 +26,11 @@ def recording_server(path: Path) -> Path:
 
 def test_first_run_with_no_python_and_no_server(browser, tmp_path):
     offline_pip = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(programs.wheels())}
-    with vscode(browser, tmp_path, APP, on_path=(), environment=offline_pip) as code:
-        expect(code.message("need Python 3.11 or newer")).to_be_visible()
-        expect(code.message("SpicyAPI")).to_have_count(1)
+    # Only the user may say which Python installs the server.
+    files = APP | {".vscode/settings.json": json.dumps({"spicy-lsp": {"python": sys.executable}})}
+    with vscode(browser, tmp_path, files, on_path=(), environment=offline_pip) as code:
+        expect(code.status).to_contain_text("stopped")
+        code.expect_one_message("need Python 3.11 or newer, and none was found")
 
         (tmp_path / "bin/python3").symlink_to(Path(sys.executable).resolve())
         code.answer("need Python", "Try Again")
@@ -49,8 +51,8 @@ def test_search_order_and_a_wrong_setting(browser, tmp_path):
         recording_server(path)
     with vscode(browser, tmp_path, APP, extensions=(python_extension(tmp_path, selected.parents[1]),)) as code:
 
-        def set_path(value: str) -> None:
-            projects.write(code.project, {".vscode/settings.json": json.dumps({"spicy-lsp.path": value})})
+        def set_path(value: str, file: str = ".vscode/settings.json") -> None:
+            projects.write(code.project, {file: json.dumps({"spicy-lsp.path": value})})
 
         def expect_start(path: Path) -> None:
             code.until(lambda: f"Starting {path}" in code.log)
@@ -59,17 +61,17 @@ def test_search_order_and_a_wrong_setting(browser, tmp_path):
         expect_start(in_environment)
         code.command("Select Another Environment")
         expect_start(selected)
-        set_path("~/tools/spicy-lsp")
+        set_path("~/tools/spicy-lsp", file="../user/Machine/settings.json")
         expect_start(in_home)
         set_path("tools/spicy-lsp")
         expect_start(relative)
         set_path("tools/absent")
-        expect(code.message("spicy-lsp.path names tools/absent")).to_have_count(1)
+        code.expect_one_message("spicy-lsp.path names tools/absent")
         expect(code.status).to_contain_text("stopped")
         expect(code.errors).to_have_count(0)
 
 
-def test_a_workspace_needs_trust_to_run_its_server_and_leave_to_have_the_key(browser, tmp_path):
+def test_a_workspace_needs_trust_to_run_its_server_and_consent_to_have_the_key(browser, tmp_path):
     records = [recording_server(tmp_path / "project" / folder / "spicy-lsp") for folder in ("tools", ".venv/bin")]
     files = APP | {".vscode/settings.json": json.dumps({"spicy-lsp.path": "tools/spicy-lsp"})}
     with vscode(browser, tmp_path, files, trusted=False, environment={"SPICY_API_KEY": KEY}) as code:
@@ -99,7 +101,7 @@ def test_a_rejected_key_gives_one_message_that_leads_to_a_good_key(browser, tmp_
         code.command("SpicyAPI: Set API Key")
         enter("a-mistyped-key")
         expect(code.status).to_contain_text("key rejected")
-        expect(code.message("rejected")).to_have_count(1)
+        code.expect_one_message("rejected")
 
         code.answer("rejected", "Set API Key")
         enter(KEY)

@@ -99,8 +99,13 @@ class Workbench:
             self.command("Notifications: Show Notifications")
         return self.page.locator(".notifications-center .monaco-list-row", has_text=text)
 
+    def expect_one_message(self, text: str) -> None:
+        expect(self.message(text).first).to_be_visible()
+        # A set, because the list can draw a row twice. code-server has messages of its own.
+        assert len(set(self.message("Source: SpicyAPI").all_inner_texts())) == 1
+
     def answer(self, text: str, button: str) -> None:
-        self.message(text).get_by_role("button", name=button, exact=True).click()
+        self.message(text).get_by_role("button", name=button, exact=True).first.click()
 
     def expect_text(self, text: str, *, shown: bool = True) -> None:
         # The editor draws spaces as no-break spaces.

@@ -6,7 +6,7 @@ import { type Model, ModelsRequest } from "./protocol";
 
 const STRING = /(["'])(?:\\.|(?!\1)[^\\])*\1/g;
 const ID_CHARACTERS = /^[\w./:@-]*$/;
-const tokens = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 0 });
+const tokens = new Intl.NumberFormat("en");
 
 export async function browseModels(client: LanguageClient): Promise<void> {
   const editor = window.activeTextEditor;

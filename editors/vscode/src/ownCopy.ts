@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import * as fs from "node:fs/promises";
 import * as path from "node:path";
 import { type ExtensionContext, ProgressLocation, window } from "vscode";
-import { log } from "./log";
+import { log, messageOf } from "./log";
 import { programInEnvironment } from "./paths";
 import { run } from "./run";
 
@@ -57,9 +57,14 @@ export class OwnCopy {
   private async fill(prefix: string, python: string, signal: AbortSignal): Promise<void> {
     const { file, digest } = await this.wheel();
     log.info(`Installing ${path.basename(file)} into ${prefix} with ${python}`);
-    await run(python, ["-I", "-m", "venv", prefix], { signal });
+    await run(python, ["-I", "-m", "venv", prefix], { signal }).catch(() => {
+      throw new Error(`${python} cannot make a virtual environment. On Debian and Ubuntu, install python3-venv.`);
+    });
     const pip = ["-I", "-m", "pip", "install", "--no-input", "--disable-pip-version-check", file];
-    log.info(await run(programInEnvironment(prefix, "python"), pip, { signal }));
+    const output = await run(programInEnvironment(prefix, "python"), pip, { signal }).catch((error) => {
+      throw new Error(`pip failed (${messageOf(error)}). Check the network and pip's settings.`);
+    });
+    log.info(output);
     const previous = await this.receipt();
     await fs.writeFile(this.receiptFile, JSON.stringify({ folder: path.basename(prefix), digest } satisfies Receipt));
     // Another window may have just installed the same wheel, and be running it.

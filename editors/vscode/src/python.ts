@@ -23,7 +23,7 @@ async function* candidates(configured: string): AsyncGenerator<string> {
 }
 
 export async function findPython(): Promise<string> {
-  const configured = launchSetting("python").value;
+  const configured = launchSetting("python").byUser;
   for await (const file of candidates(withHome(configured))) {
     if (await probe("Python", file, (version) => Number(/^Python 3\.(\d+)/.exec(version)?.[1]) >= OLDEST_MINOR)) {
       return file;

@@ -35,14 +35,15 @@ async function first(origin: string, files: string[], isWorkspaceChoice = false)
 
 async function bySetting(): Promise<Program | undefined> {
   const origin = "Setting spicy-lsp.path";
-  const { value, isFromWorkspace } = launchSetting("path");
+  const { byUser, byWorkspace } = launchSetting("path");
+  const value = (workspace.isTrusted && byWorkspace) || byUser;
   if (!value) {
     return first(origin, []);
   }
   const file = withHome(value).replace(/^\$\{workspaceFolder\}/, ".");
   const isAbsolute = path.isAbsolute(file);
   const files = isAbsolute ? [file] : workspaceFolders().map((folder) => path.resolve(folder, file));
-  const isWorkspaceChoice = isFromWorkspace || !isAbsolute || isInWorkspace(file);
+  const isWorkspaceChoice = value !== byUser || !isAbsolute || isInWorkspace(file);
   if (isWorkspaceChoice && !workspace.isTrusted) {
     log.info(`${origin}: skipped, because the workspace is not trusted`);
     return undefined;

@@ -4,13 +4,11 @@ export const SECTION = "spicy-lsp";
 /** These say how to start the server, which does not know them. */
 const LAUNCH_SETTINGS = ["path", "python"] as const;
 
-export function launchSetting(name: (typeof LAUNCH_SETTINGS)[number]): { value: string; isFromWorkspace: boolean } {
-  const section = workspace.getConfiguration(SECTION);
-  const value = section.get<unknown>(name);
-  return {
-    value: typeof value === "string" ? value.trim() : "",
-    isFromWorkspace: section.inspect(name)?.workspaceValue !== undefined,
-  };
+/** Kept apart by who set it, since the workspace is trusted with less than the user. Empty where it is not set. */
+export function launchSetting(name: (typeof LAUNCH_SETTINGS)[number]): { byUser: string; byWorkspace: string } {
+  const values = workspace.getConfiguration(SECTION).inspect<unknown>(name);
+  const text = (value: unknown) => (typeof value === "string" ? value.trim() : "");
+  return { byUser: text(values?.globalValue), byWorkspace: text(values?.workspaceValue) };
 }
 
 export function needsRestart(change: ConfigurationChangeEvent): boolean {

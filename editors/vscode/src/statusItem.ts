@@ -1,5 +1,5 @@
 /** The catalog's source and age in the status bar, while Python is being edited. */
-import { Disposable, StatusBarAlignment, ThemeColor, window } from "vscode";
+import { Disposable, StatusBarAlignment, ThemeColor, window, workspace } from "vscode";
 import type { Status } from "./protocol";
 
 type Shown = Status | "starting" | "stopped" | "not installed";
@@ -13,7 +13,9 @@ export class StatusItem {
     this.item.name = "SpicyAPI";
     const clock = setInterval(() => this.draw(), 60_000);
     const focus = window.onDidChangeActiveTextEditor(() => this.draw());
-    this.resources = Disposable.from(this.item, focus, new Disposable(() => clearInterval(clock)));
+    // This also fires when a document's language is changed.
+    const language = workspace.onDidOpenTextDocument(() => this.draw());
+    this.resources = Disposable.from(this.item, focus, language, new Disposable(() => clearInterval(clock)));
   }
 
   show(shown: Shown): void {
