@@ -69,13 +69,11 @@ def _show_diff(changed: dict[str, Source], originals: dict[str, Source], count: 
 
     for path, source in sorted(changed.items()):
         print_diff(originals.get(path) or files.load(path, files.read_bytes(path)), source)
-    sys.stdout.flush()
     say(f"Would apply {counted(count, 'fix')}.")
     return int(bool(changed))
 
 
 def _summarise(session: Session, diagnostics: list[Diagnostic], fixed: int, fixable: Counter[bool]) -> None:
-    sys.stdout.flush()
     levels = Counter(found.severity for found in diagnostics)
     found = ", ".join(
         counted(levels[level], level.replace("information", "note")) for level in SEVERITIES if levels[level]

@@ -22,12 +22,14 @@ def run(options: Namespace) -> int:
     session = Session(options)
     workspace = session.workspace
     migration = Migration(workspace, session.paths, Progress())
+    configured = {model for path in session.paths for model in workspace.layout.settings(path).model_map.values()}
     if migration.has_calls:
-        refresh_catalog(workspace.store)
+        # A new model's fields can only be weighed once its schema is fetched.
+        mapped = (pair.partition("=")[2] for pair in options.map)
+        refresh_catalog(workspace.store, {*configured, *mapped, options.model})
     choices = _choices(options, workspace.store.catalog)
-    for path in session.paths:
-        for model in workspace.layout.settings(path).model_map.values():
-            _require_chat_model(model, "model-map", workspace.store.catalog)
+    for model in sorted(configured):
+        _require_chat_model(model, "model-map", workspace.store.catalog)
     plan = migration.plan(choices)
     if sys.stdin.isatty() and sys.stderr.isatty() and (answers := _ask(plan, workspace.store.catalog)):
         choices = _with_models(choices, answers)
@@ -38,7 +40,6 @@ def run(options: Namespace) -> int:
     secrets = [secret for move in (*plan.moved, *plan.left) for secret in move.secrets]
     for path, source in changed.items():
         print_diff(originals[path], source, secrets)
-    sys.stdout.flush()
     if options.write:
         session.write(changed)
     _summarise(session, plan, choices, is_written=options.write)

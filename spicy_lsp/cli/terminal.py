@@ -18,6 +18,8 @@ def paint(text: str, style: str, stream: TextIO | None = None) -> str:
 
 
 def say(message: str, style: str | None = None) -> None:
+    # Keeps the order where both streams go to one log.
+    sys.stdout.flush()
     print(paint(message, style, sys.stderr) if style else printable(message), file=sys.stderr, flush=True)
 
 

@@ -56,7 +56,7 @@ def validated(given: Mapping[str, object], where: str) -> dict[str, Any]:
 def table_in(path: str, data: bytes) -> Mapping[str, object] | None:
     """None for a pyproject.toml that says nothing of this tool."""
     is_shared = os.path.basename(path) == "pyproject.toml"
-    if is_shared and b"spicy" not in data:
+    if is_shared and b"spicy-lsp" not in data and b"tool.spicy_lsp" not in data:
         return None
     import tomllib
 
@@ -118,8 +118,9 @@ def _string_table(value: object) -> dict[str, str]:
 def _severities(value: object) -> dict[str, str]:
     table = _string_table(value)
     _codes(list(table))
-    if not set(table.values()) <= set(SEVERITIES):
-        raise ValueError(f"takes only the levels {', '.join(SEVERITIES)}")
+    for level in table.values():
+        if level not in SEVERITIES:
+            raise ValueError(f"takes only the levels {', '.join(SEVERITIES)}, not `{level}`")
     return table
 
 

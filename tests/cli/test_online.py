@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.catalog.service import KEY, NEW, PUBLIC, Reply, listing, public_item
+from tests.catalog.service import KEY, NEW, NEW_SCHEMA, PUBLIC, Reply, envelope, listing, public_item
 from tests.cli.project import CLIENT, GOOD, call
 
 
@@ -47,6 +47,15 @@ def test_refresh_fetches_even_when_fresh_and_fails_loudly(project, service):
     assert (status, err.count("the service answered 503")) == (2, 1)
     assert NEW in out
     assert project.run("models", "--refresh", "--offline")[:2] == (2, "")
+
+
+def test_migrate_weighs_the_fields_of_a_model_that_only_the_public_list_has(project, service, monkeypatch):
+    monkeypatch.delenv("SPICY_API_KEY")
+    service.replies[f"{PUBLIC}/{NEW}"] = Reply(envelope({"inputSchema": NEW_SCHEMA}))
+    project.write({"app.py": "from openai import OpenAI\nclient = OpenAI()\n" + call("gpt-4o", "logprobs=True")})
+    status, out, err = project.run("migrate", "--model", NEW)
+    assert (status, out) == (1, "")
+    assert "--drop logprobs" in err
 
 
 def test_a_workspace_cannot_choose_where_the_key_goes(project, service, cache):

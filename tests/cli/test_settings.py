@@ -16,7 +16,7 @@ IGNORE = 'ignore = ["unknown-model"]\n'
         ({"spicy-lsp.toml": "[tool.spicy-lsp]\n" + IGNORE}, []),
         ({"pyproject.toml": "[tool.spicy-lsp]\n" + IGNORE}, []),
         ({"pyproject.toml": "[tool.ruff]\n" + IGNORE}, ERROR),
-        ({"pyproject.toml": "not TOML, and not about this tool"}, ERROR),
+        ({"pyproject.toml": "not TOML, and about spicyapi only"}, ERROR),
         ({"pyproject.toml": "[tool.spicy-lsp]\n" + IGNORE, "spicy-lsp.toml": ""}, ERROR),
         ({"spicy-lsp.toml": 'select = ["missing-max-tokens"]'}, []),
         ({"spicy-lsp.toml": 'exclude = ["app.py"]'}, []),
@@ -100,7 +100,7 @@ def test_suppression_comments(project, source):
         ('ignore = ["unknown"]', "`ignore` names `unknown`, which is not a rule; did you mean `unknown-model`?"),
         (
             'severity = { unknown-model = "fatal" }',
-            "`severity` takes only the levels error, warning, information, hint",
+            "`severity` takes only the levels error, warning, information, hint, not `fatal`",
         ),
         ('severity = { E1 = "error" }', "`severity` names `E1`, which is not a rule"),
         ('exclude = ["!"]', "`exclude` holds a pattern that is not a valid glob"),
