@@ -15,8 +15,7 @@ from spicy_lsp.resolve.values import (
     Dict,
     Entry,
     Opaque,
-    Seq,
-    Value,
+    is_empty,
     is_none,
     only_constant,
     text_in,
@@ -71,8 +70,8 @@ def _fill(call: Call, *, is_current: bool) -> None:
     given = call.arguments
     keywords = bodies.keywords_of(given.keywords, given.keywords.entries.keys() - _WATCHED, is_none)
     for name in {"stop", "stop_sequences"} & keywords.entries.keys():
-        # An empty list is not sent.
-        keywords.entries[name] = containers.without(name, keywords.entries[name], _is_empty_list)
+        # An empty one is not sent.
+        keywords.entries[name] = containers.without(name, keywords.entries[name], is_empty)
     passed = containers.merge(keywords, given.alts(None, "model_kwargs"), overrides=False)
     for more in call.site.frame.resolver.aside("", lambda: list(_later_fields(call))) or ():
         passed.is_open |= more.is_open
@@ -168,10 +167,6 @@ def _added_by(method: str, given: Arguments, call: Call) -> Dict:
         if not call.arguments.entries(None, "disabled_params"):
             bodies.implied(fields, "parallel_tool_calls", False, at)
     return fields
-
-
-def _is_empty_list(value: Value) -> bool:
-    return isinstance(value, Seq) and value.is_exact and not value.items
 
 
 def _is_off(value: object) -> bool:

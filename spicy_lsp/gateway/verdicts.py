@@ -9,7 +9,19 @@ from spicy_lsp.clients.request import Request
 from spicy_lsp.gateway import schema as schemas
 from spicy_lsp.gateway.fields import IMAGE_PART, SAMPLING, Field, fields_of
 from spicy_lsp.resolve.guards import Guard
-from spicy_lsp.resolve.values import Alt, Const, Dict, Entry, Seq, Trail, is_none, only_constant, settled, text_in
+from spicy_lsp.resolve.values import (
+    Alt,
+    Const,
+    Dict,
+    Entry,
+    Seq,
+    Trail,
+    is_empty,
+    is_none,
+    only_constant,
+    settled,
+    text_in,
+)
 from spicy_lsp.source.source import Origin
 
 ALWAYS_ACCEPTED = frozenset({"model", "stream", "stream_options", "user", "metadata", "store"})
@@ -84,7 +96,7 @@ def judge(request: Request, field: Field, model: Model) -> Iterator[Verdict]:
             if isinstance(alt.value, Const):
                 is_one = alt.value.value == 1
                 yield Verdict("ignored" if is_one else "unsupported", field, "is 1", entry.under(alt.guard))
-    elif name == "stop" and given and all(_is_empty(alt) for alt in given):
+    elif name == "stop" and given and all(is_empty(alt.value) for alt in given):
         if not field.is_required:
             yield Verdict("ignored", field, "is empty", entry)
     elif schema is None:
@@ -96,10 +108,6 @@ def judge(request: Request, field: Field, model: Model) -> Iterator[Verdict]:
             yield from _listed(field, alt, schema)
 
 
-def _is_empty(alt: Alt) -> bool:
-    return text_in(alt.value) == "" or (isinstance(alt.value, Seq) and alt.value.is_exact and not alt.value.items)
-
-
 def nearest_effort(effort: str, offered: list[str]) -> str:
     levels = [level for level in EFFORTS if level in offered] or offered
     return min(levels, key=lambda level: abs(EFFORTS.index(level) - EFFORTS.index(effort)) if level in EFFORTS else 0)
@@ -107,7 +115,7 @@ def nearest_effort(effort: str, offered: list[str]) -> str:
 
 def _listed(field: Field, alt: Alt, schema: Schema) -> Iterator[Verdict]:
     name, value = field.name, alt.value
-    if name == "stop" and _is_empty(alt):
+    if name == "stop" and is_empty(value):
         return
     if (
         name == "stop"

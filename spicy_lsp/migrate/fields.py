@@ -30,10 +30,11 @@ def plan(
         )
     _block_hosted_tools(move, request)
     _plan_replies(move, request)
-    return any(
-        verdict.outcome != "unsupported" or any(verdict.field.name in m.fields for m in catalog.chat)
-        for verdict in blocked
-    )
+    return any(not _refuses(model, request, verdict) for verdict in blocked for model in catalog.chat if model.schema)
+
+
+def _refuses(model: Model, request: Request, verdict: Verdict) -> bool:
+    return any(other.outcome in verdicts.REFUSALS for other in verdicts.verdicts(request, model, [verdict.field]))
 
 
 def _verdicts(request: Request, target: Model | None, catalog: Catalog) -> list[Verdict]:
@@ -86,7 +87,8 @@ def _plan_verdict(move: Move, request: Request, verdict: Verdict, sharing: Shari
         move.block(verdict.at, f"{cause}, and leaving it out changes the result.")
         move.droppable += [field.label] if field.entry.key else []
     else:
-        move.block(verdict.at, f"The new model would refuse {verdict.detail}.")
+        what = f"this: {verdict.detail}" if verdict.outcome == "invalid" else verdict.detail
+        move.block(verdict.at, f"The new model would refuse {what}.")
     return False
 
 

@@ -151,12 +151,14 @@ def _holds(value: Value, target: Origin, depth: int) -> bool:
 def is_private(trail: Trail) -> bool:
     """Whether a value comes at most through local variables that nothing else reads, so that none can add to it."""
     for source, node in trail:
+        if "dumps" in (last_name(node), last_name(parent_of(node))):
+            continue
         if node.type == "identifier":
             scope = occurrences.scope_of(node)
             reads = occurrences.reads(source, last_name(node), *scope.byte_range)
             if scope.type != "function_definition" or reads != [node] or not _is_assigned_in(scope, source, node):
                 return False
-        elif node.type != "dictionary" and last_name(node) != "dumps":
+        elif node.type != "dictionary":
             return False
     return True
 

@@ -231,6 +231,10 @@ def text_in(value: Value | None) -> str | None:
     return value.value if isinstance(value, Const) and isinstance(value.value, str) else None
 
 
+def is_empty(value: Value) -> bool:
+    return text_in(value) == "" or (isinstance(value, Seq) and value.is_exact and not value.items)
+
+
 def is_override(value: Value) -> bool:
     return isinstance(value, Opaque) and value.overrides is not None
 

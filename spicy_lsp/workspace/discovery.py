@@ -21,13 +21,6 @@ def upwards(folder: str) -> Iterator[str]:
         yield (folder := parent)
 
 
-def is_skipped(path: str) -> bool:
-    folder = os.path.dirname(path)
-    return not _SKIPPED.isdisjoint(path.split(os.sep)) or _is_ignored(
-        path, [*_inherited(folder), (folder, _lines(folder))]
-    )
-
-
 def is_ignored(folder: str) -> bool:
     return _is_ignored(os.path.join(folder, ""), _inherited(folder))
 

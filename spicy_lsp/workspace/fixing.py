@@ -1,5 +1,6 @@
 """Builds the fixes of a diagnostic when they are asked for, and decides which are safe."""
 
+import logging
 from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from spicy_lsp.workspace.analysis import Analysis
 from spicy_lsp.workspace.reports import Diagnostic
 from spicy_lsp.workspace.workspace import Workspace
 
+_log = logging.getLogger(__name__)
 _MOST_PASSES = 12
 
 
@@ -35,6 +37,13 @@ class Fixer:
 
     def fixes(self, diagnostic: Diagnostic) -> list[ReadyFix]:
         """The preferred one first."""
+        try:
+            return self._fixes(diagnostic)
+        except Exception:
+            _log.exception("The fixes of %s failed", diagnostic.code)
+            return []
+
+    def _fixes(self, diagnostic: Diagnostic) -> list[ReadyFix]:
         results = [] if diagnostic.code == "can-migrate" else list(self._results(diagnostic))
         offers = [[(fix, fix.draft.edits()) for fix in _offered(result, results)] for result in results]
         ready = []

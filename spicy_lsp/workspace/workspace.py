@@ -50,10 +50,6 @@ class Workspace:
         self.disk.listings.clear()
         self.generation += 1
 
-    def is_listed(self, path: str) -> bool:
-        """Whether a walk of the given folders comes to a file."""
-        return self.layout.given_folder(path) is not None and self.disk.is_file(path) and not discovery.is_skipped(path)
-
     def notice_disk_changes(self, paths: Iterable[str]) -> bool:
         changed = self.disk.changed(paths)
         sources = [
