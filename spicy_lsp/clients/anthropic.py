@@ -78,7 +78,10 @@ class Anthropic(Library):
         given = (call.arguments, *call.site.callee.calls)
         may_stream = any(not isinstance(alt.value, Const) or alt.value.value for alt in call.body.alts("stream"))
         may_wait = any(arguments.is_open or arguments.entries(None, "timeout", "http_client") for arguments in given)
-        return None if may_stream or may_wait else _MOST_UNSTREAMED_TOKENS
+        assigned = call.site.callee.assigned
+        return (
+            None if may_stream or may_wait or (assigned and "timeout" in assigned.entries) else _MOST_UNSTREAMED_TOKENS
+        )
 
     def path(self, request: Request, base_path: str) -> str | None:
         return base_path.rstrip("/") + "/v1/messages"

@@ -1,8 +1,9 @@
 """Building a request body and a client's settings from arguments, as most SDKs do."""
 
+import re
 from collections.abc import Callable, Collection, Iterable
 
-from spicy_lsp.clients.request import Rejection, Site
+from spicy_lsp.clients.request import Rejection, Site, is_omitted
 from spicy_lsp.resolve import containers, environment, variables
 from spicy_lsp.resolve.guards import DOUBT, neither, unset
 from spicy_lsp.resolve.occurrences import scope_of
@@ -17,17 +18,19 @@ from spicy_lsp.resolve.values import (
     Scalar,
     Value,
     is_none,
+    under,
     under_any,
 )
 from spicy_lsp.source.source import Origin
 
 CLIENT_SIDE = frozenset({"extra_headers", "extra_query", "extra_body", "timeout"})
-_SENTINELS = (".omit", ".Omit()", ".NOT_GIVEN", ".not_given", ".NotGiven()")
+FOREIGN_FIELDS = frozenset(
+    {"top_k", "min_p", "top_a", "repetition_penalty", "provider", "transforms", "route", "models", "plugins"}
+)
+"""Fields of other services, which OpenAI's SDK has no keywords for."""
+_OPTION_TYPE = re.compile(r"(?:google|openai|anthropic)\.[\w.]*\b[A-Z]\w*\(\)")
+_KEY_HEADERS = ("authorization", "x-api-key", "x-goog-api-key")
 _CONVERSATION = ("messages", "input", "contents", "system", "instructions")
-
-
-def is_omitted(value: Value) -> bool:
-    return isinstance(value, Opaque) and value.path.endswith(_SENTINELS)
 
 
 def is_absent(value: Value) -> bool:
@@ -117,7 +120,19 @@ def from_environment(names: Iterable[str], client: Origin, frame: Frame) -> list
 
 def as_dict(value: Value) -> Dict | None:
     """A dict, or the keywords of a typed option object such as `HttpOptions(...)`."""
-    if isinstance(value, Opaque) and value.path.endswith("()") and value.path[0] != "?" and len(value.calls) == 1:
+    if isinstance(value, Opaque) and _OPTION_TYPE.fullmatch(value.path) and len(value.calls) == 1:
         given = value.calls[0].keywords
         return containers.merge(given, [Alt(value.assigned)], overrides=False) if value.assigned else given
     return value if isinstance(value, Dict) else None
+
+
+def keys_in(given: Iterable[Alt]) -> list[Alt]:
+    """The secret in each authenticating header, without the `Bearer` before it."""
+    keys = []
+    for headers in given:
+        for name, entries in headers.value.entries.items() if isinstance(headers.value, Dict) else ():
+            if str(name).lower() in _KEY_HEADERS:
+                for alt in under(given_by(entries), headers.guard):
+                    secret = alt.value.parts[-1] if alt.value.parts else None
+                    keys.append(secret._replace(guard=alt.guard) if secret and secret.trail else alt)
+    return keys

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from spicy_lsp.clients import bodies
-from spicy_lsp.clients.request import HOST, Call, Library, Rejection, Request, Site, add_keyword
+from spicy_lsp.clients.request import HOST, Call, Library, Rejection, Request, Site, add_item, add_keyword
 from spicy_lsp.resolve import containers
 from spicy_lsp.resolve.values import Alt, Arguments, Const, Dict, Entry, Opaque, is_none, only_constant, text_in, under
 from spicy_lsp.source.draft import Draft
@@ -31,6 +31,8 @@ class GoogleGenai(Library):
     base_url = HOST
     url_variables = ("GOOGLE_GEMINI_BASE_URL",)
     key_variable = "GOOGLE_API_KEY"
+    extra_holder = "config"
+    coerces = True
 
     def calls(self, site: Site) -> Iterable[Call]:
         found = _METHOD.fullmatch(site.callee.path)
@@ -82,7 +84,8 @@ class GoogleGenai(Library):
         return re.sub(r"[A-Z]", lambda found: "_" + found[0].lower(), name)
 
     def add_field(self, draft: Draft, call: Call, name: str, value: object) -> bool:
-        return _add_option(draft, _request_arguments(call.site), "config", self.spell_field(name), value)
+        given = call.arguments if call.arguments.entries(None, "config") else _request_arguments(call.site)
+        return _add_option(draft, given, "config", self.spell_field(name), value)
 
     def add_setting(self, draft: Draft, request: Request, kind: Literal["url", "key"], value: object) -> bool:
         client = request.call.client
@@ -137,13 +140,10 @@ def _option(client: Arguments | None, name: str) -> list[Alt]:
 def _add_option(draft: Draft, arguments: Arguments, holder: str, name: str, value: object) -> bool:
     """Adds to an options argument, whether that is a dict, a typed object or not there yet."""
     given = arguments.alts(None, holder)
-    if not given:
+    if all(is_none(alt.value) for alt in given):
         return not arguments.is_open and add_keyword(draft, arguments, holder, {name: value})
     options = [bodies.as_dict(alt.value) for alt in given]
-    places = [one.origin for one in options if one and one.origin.node.type in ("dictionary", "argument_list")]
-    for place in places if len(places) == len(options) else ():
-        draft.add(place, name, value)
-    return len(places) == len(options)
+    return all(one and add_item(draft, one.origin, one, name, value) for one in options)
 
 
 class GenerativeAi(Library):

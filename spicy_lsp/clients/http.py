@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable
 from typing import Literal
+from urllib.parse import unquote
 
-from spicy_lsp.clients import bodies
-from spicy_lsp.clients.request import HOST, Call, Library, Request, Site
+from spicy_lsp.clients import bodies, services
+from spicy_lsp.clients.request import HOST, Call, Library, Request, Site, add_item
 from spicy_lsp.resolve import containers, strings
 from spicy_lsp.resolve.guards import compatible
 from spicy_lsp.resolve.values import (
@@ -19,7 +20,6 @@ from spicy_lsp.resolve.values import (
     is_override,
     only_constant,
     text_in,
-    under,
 )
 from spicy_lsp.source.draft import Draft
 
@@ -27,9 +27,8 @@ _METHOD = re.compile(r".+\.(?:(post)|request|stream|build_request)")
 _ENDPOINT = re.compile(
     r"(?:/|^|\0)(?P<plain>chat/completions|responses|messages|embeddings|completions|moderations|files|batches"
     r"|assistants|api/chat|api/generate)/?(?:\?.*)?$|/(?P<group>images|audio|fine_tuning)/[\w/]+$"
-    r"|/models/(?P<model>.+):(?P<verb>streamG|g)enerateContent(?:\?.*)?$"
+    r"|/models/(?P<model>.+):(?P<verb>streamG|g)enerateContent(?:\?.*)?$|(?P<none>//api\.spicyapi\.ai(?:/v1)?/?$)"
 )
-_KEY_HEADERS = ("authorization", "x-api-key", "x-goog-api-key")
 
 
 class Http(Library):
@@ -57,14 +56,19 @@ class Http(Library):
         if is_override(payload.value) and isinstance(payload.value, Opaque) and payload.value.overrides == "callers":
             return
         body = containers.merge(Dict(payload.value.origin, {}), [payload._replace(guard=frozenset())])
-        has_conversation = "model" in body.entries and "messages" in body.entries
-        endpoint = (named["plain"] or named["group"] or "generateContent") if named else "chat/completions"
-        # Ollama's own endpoints.
-        endpoint = "chat/completions" if endpoint.startswith("api/") else endpoint
+        named = None if named and named["none"] else named
+        endpoint = (named["plain"] or named["group"] or "generateContent") if named else _endpoint_for(body)
         is_versioned = named is not None and bool(re.search(r"/v1\w*/|chat/", named.string))
+        has_conversation = "model" in body.entries and "messages" in body.entries
         if not (named and (is_versioned or "model" in body.entries)) and not has_conversation:
             return
+        if endpoint == "files" and "/api/v1/" in strings.outline(url.value):
+            # The task API is not OpenAI's, and what it does with uploads is not known.
+            return
         call = Call(self, site, endpoint, body, site.arguments, [url], _keys(site), guard=payload.guard)
+        if endpoint.startswith("api/"):
+            # Ollama's paths, which many an application's own server has too.
+            call.endpoint, call.service = "chat/completions", "other" if services.address_of(url) else "unknown"
         if named and named["model"]:
             body.entries["model"] = [Entry(url.value.origin, None, [_model_in(url.value, named["model"])])]
             if named["verb"] == "streamG":
@@ -79,7 +83,7 @@ class Http(Library):
         assert request.url
         text = strings.outline(request.url.value)
         found = _ENDPOINT.search(text)
-        tail = text[found.start() :].lstrip("\0/") if found else request.call.endpoint
+        tail = text[found.start() :].lstrip("\0/") if found and not found["none"] else request.call.endpoint
         return f"{HOST}/{'v1beta' if request.call.protocol == 'gemini' else 'v1'}/{tail}"
 
     def add_field(self, draft: Draft, call: Call, name: str, value: object) -> bool:
@@ -89,13 +93,15 @@ class Http(Library):
             if not given:
                 name, value = "generationConfig", {name: value}
             holder = given[0].value if len(given) == 1 else holder if not given else Const(holder.origin, None)
-        is_written = isinstance(holder, Dict) and holder.origin.node.type in ("dictionary", "argument_list")
-        if is_written:
-            draft.add(holder.origin, name, value)
-        return is_written
+        return isinstance(holder, Dict) and add_item(draft, holder.origin, holder, name, value)
 
     def add_setting(self, draft: Draft, request: Request, kind: Literal["url", "key"], value: object) -> bool:
         return False
+
+
+def _endpoint_for(body: Dict) -> str:
+    """Where the URL does not say."""
+    return "messages" if body.entries.keys() & {"system", "stop_sequences"} else "chat/completions"
 
 
 def may_reach_a_model(post: Arguments) -> bool:
@@ -128,14 +134,7 @@ def _keys(site: Site) -> list[Alt]:
     """The secret in each authenticating header, without the `Bearer` before it."""
     given = [alt for arguments in (*site.callee.calls, site.arguments) for alt in arguments.alts(None, "headers")]
     given += site.callee.assigned.alts("headers") if site.callee.assigned else []
-    keys = []
-    for headers in given:
-        for name, entries in headers.value.entries.items() if isinstance(headers.value, Dict) else ():
-            if str(name).lower() in _KEY_HEADERS:
-                for alt in under(bodies.given_by(entries), headers.guard):
-                    secret = alt.value.parts[-1] if alt.value.parts else None
-                    keys.append(secret._replace(guard=alt.guard) if secret and secret.trail else alt)
-    return keys
+    return bodies.keys_in(given)
 
 
 def _model_in(url: Value, text: str) -> Alt:
@@ -143,7 +142,7 @@ def _model_in(url: Value, text: str) -> Alt:
         if strings.outline(part.value) == text:
             return part
     # Not a literal of its own, so it cannot be edited in place.
-    return Alt(Opaque(url.origin, "?") if "\0" in text else Const(url.origin, text, (Alt(url),)))
+    return Alt(Opaque(url.origin, "?") if "\0" in text else Const(url.origin, unquote(text), (Alt(url),)))
 
 
 HTTP = Http()

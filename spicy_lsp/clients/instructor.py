@@ -37,7 +37,7 @@ class Instructor(Library):
 
     def calls(self, site: Site) -> Iterable[Call]:
         if traced := _TRACED.fullmatch(site.callee.path):
-            yield from _through(site, traced["rest"], site.arguments)
+            yield from _through(site._replace(is_wrapped=True), traced["rest"], site.arguments)
         elif found := _WRAPPED.fullmatch(site.callee.path):
             wrapper = site.callee.calls[0]
             keywords = containers.merge(wrapper.keywords, [Alt(site.arguments.keywords)], overrides=False)
@@ -51,6 +51,7 @@ class Instructor(Library):
                 found["wrapper"], ".chat.completions.create"
             )
             for call in _through(site, rest, arguments):
+                call.returns_reply = "response_model" not in keywords.entries
                 _add_schema_fields(call, wrapper, site.arguments)
                 if found["variant"] in ("_partial", "_iterable"):
                     bodies.implied(call.body, "stream", True, call.anchor)
@@ -74,7 +75,7 @@ def _through(site: Site, rest: str, arguments: Arguments) -> Iterable[Call]:
     for inner in site.callee.calls[0].alts(0, "client", "completion"):
         client = inner.value if isinstance(inner.value, Opaque) else Opaque(inner.value.origin, "?")
         for library in (OPENAI, ANTHROPIC, LITELLM):
-            for call in library.calls(Site(client.then(rest), arguments, site.frame)):
+            for call in library.calls(site._replace(callee=client.then(rest), arguments=arguments)):
                 call.guard, call.trail = call.guard | inner.guard, inner.trail
                 yield call
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from spicy_lsp.catalog.models import CHAT_ID
 from spicy_lsp.clients import bodies
 from spicy_lsp.clients.openai import KEYWORDS
-from spicy_lsp.clients.request import Call, Library, Service, Site
-from spicy_lsp.resolve.values import Alt, Dict, Entry, is_none, only_constant, text_in
+from spicy_lsp.clients.request import Call, Library, Request, Service, Site
+from spicy_lsp.resolve.values import Alt, Dict, Entry, Scalar, Seq, is_none, only_constant, text_in
 
 _FUNCTION = re.compile(r"\??litellm(?:\.main)?\.a?(completion|responses|embedding)(?:_with_retries)?")
 _ENDPOINTS = {"completion": "chat/completions", "responses": "responses", "embedding": "embeddings"}
@@ -25,7 +25,9 @@ _BARE: dict[str, Service] = {
 }
 # litellm has a hundred settings of its own, so only keywords known to be sent count as fields.
 _SENT = (KEYWORDS["chat/completions"] | KEYWORDS["responses"]) - {"metadata", "user"}
-_SENT |= {"top_k", "min_p", "top_a", "repetition_penalty", "provider", "transforms", "route", "models", "plugins"}
+_SENT |= bodies.FOREIGN_FIELDS | {"usage", "include_reasoning"}
+_OWN_PROTOCOLS = ("anthropic", "google")
+_BRIDGE = "responses/"
 
 
 class LiteLlm(Library):
@@ -39,6 +41,8 @@ class LiteLlm(Library):
             return
         given = site.arguments
         body = bodies.keywords_of(given.keywords, given.keywords.entries.keys() - _SENT, is_none)
+        for name in _dropped(site, body):
+            body.entries.pop(name, None)
         body.entries |= {
             name: entries for i, name in enumerate(("model", "messages")) if (entries := given.entries(i, name))
         }
@@ -50,8 +54,10 @@ class LiteLlm(Library):
         call.urls = bodies.setting_of(site, [given], self.url_keywords) or bodies.module_setting(
             site, "litellm", "api_base"
         )
-        call.keys = bodies.setting_of(site, [given], self.key_keywords) or bodies.module_setting(
-            site, "litellm", "api_key"
+        call.keys = (
+            bodies.setting_of(site, [given], self.key_keywords)
+            or bodies.module_setting(site, "litellm", "api_key")
+            or (bodies.module_setting(site, "litellm", "openai_key") if call.urls else [])
         )
         if not call.urls and all(self.own_service(call, text_in(alt.value)) == "openai" for alt in body.alts("model")):
             call.urls = bodies.from_environment(("OPENAI_BASE_URL", "OPENAI_API_BASE"), given.origin, site.frame)
@@ -62,7 +68,17 @@ class LiteLlm(Library):
 
     def sent_model(self, call: Call, written: str) -> str:
         provider = self._provider(call)
-        return written.removeprefix(provider + "/") if provider else written.split("/", 1)[-1]
+        if not provider and written.startswith("spicy"):
+            # No provider has this name, so nothing is taken off.
+            return written
+        return (written.removeprefix(provider + "/") if provider else written.split("/", 1)[-1]).removeprefix(_BRIDGE)
+
+    def path(self, request: Request, base_path: str) -> str | None:
+        prefix = self._provider(request.call) or ((request.model and text_in(request.model.value)) or "").split("/")[0]
+        return None if _PROVIDERS.get(prefix) in _OWN_PROTOCOLS else super().path(request, base_path)
+
+    def mends(self, name: str, problem: str) -> bool:
+        return (name, problem) in (("stop", "length"), ("image_url", "type"))
 
     def spell_model(self, call: Call, model_id: str) -> str:
         provider = self._provider(call)
@@ -78,6 +94,14 @@ class LiteLlm(Library):
             return _PROVIDERS.get(provider, "other")
         known = (service for pattern, service in _BARE.items() if re.match(pattern, prefix))
         return next(known, "unknown" if not model or "\0" in prefix else "other")
+
+
+def _dropped(site: Site, body: Dict) -> list[Scalar]:
+    """The fields that `additional_drop_params` may name."""
+    lists = [alt.value for alt in site.arguments.alts(None, "additional_drop_params") if not is_none(alt.value)]
+    names = [text_in(alt.value) for one in lists if isinstance(one, Seq) for item in one.items for alt in item.alts()]
+    is_known = None not in names and all(isinstance(one, Seq) and not one.is_open for one in lists)
+    return [*names] if is_known else [name for name in body.entries if not str(name).startswith(("max_", "stream"))]
 
 
 LITELLM = LiteLlm()

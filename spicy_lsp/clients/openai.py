@@ -23,9 +23,16 @@ _RESPONSES += " text truncation text_format parse_as response_id starting_after"
 KEYWORDS = {
     "chat/completions": frozenset(f"{_COMMON} {_CHAT}".split()),
     "responses": frozenset(f"{_COMMON} {_RESPONSES}".split()),
+    "models": frozenset(),
 }
 _KEYWORDS_AS_OF = (3, 77)
-_RENAMES = {"max_tokens": "max_output_tokens", "max_completion_tokens": "max_output_tokens"}
+_SETTING_RENAMES = {"headers": "extra_headers", "request_timeout": "timeout"}
+_RENAMES = {
+    "chat/completions": {"max_output_tokens": "max_tokens", "stop_sequences": "stop", **_SETTING_RENAMES},
+    "responses": {"max_tokens": "max_output_tokens", "max_completion_tokens": "max_output_tokens"}
+    | {"messages": "input", "system": "instructions", "reasoning_effort": "reasoning.effort", **_SETTING_RENAMES},
+    "models": {"modality": "extra_query.modality"},
+}
 _PRE_1_0_SETTINGS = frozenset({"api_key", "api_base", "api_type", "api_version", "organization", "request_timeout"})
 _PRE_1_0 = {"ChatCompletion": "chat/completions", "Completion": "completions", "Embedding": "embeddings"}
 _PRE_1_0 |= {"Image": "images", "Audio": "audio", "Moderation": "moderations", "File": "files"}
@@ -57,11 +64,14 @@ class OpenAI(Library):
         if not is_own and not (endpoint == "chat/completions" or (endpoint == "responses" and names_openai)):
             return
         library = MODULE_LEVEL if _MODULE.fullmatch(client) else self
-        is_checked = bool(is_own and found["text"])
-        read = partial(_read, site, endpoint, found["method"], is_checked)
+        is_checked = bool(is_own and endpoint in KEYWORDS)
+        is_wrapped = not is_foreign and (site.is_wrapped or not client.startswith("openai") or _is_patched(site))
+        read = partial(_read, site._replace(is_wrapped=is_wrapped), endpoint, found["method"] or "list", is_checked)
         # Every client that this call may go through is given the same body.
-        sent = site.frame.resolver.once((site.arguments, endpoint, found["method"], is_checked), read, None) or read()
+        key = (site.arguments, endpoint, found["method"], is_checked, is_wrapped)
+        sent = site.frame.resolver.once(key, read, None) or read()
         call = Call(library, site, endpoint, containers.copy(sent[0]), rejections=sent[1])
+        call.returns_reply = "response_model" not in site.arguments.keywords.entries
         if is_foreign:
             call.service = "other"
         elif not is_own:
@@ -80,8 +90,16 @@ class OpenAI(Library):
         return name in KEYWORDS.get(call.endpoint, ())
 
 
+def _is_patched(site: Site) -> bool:
+    """`instructor.patch(client)` changes a client in place."""
+    return "response_model" in site.arguments.keywords.entries and b"instructor" in site.frame.source.text.data
+
+
 def _read(site: Site, endpoint: str, method: str, is_checked: bool) -> tuple[Dict, list[Rejection]]:
     body = bodies.keywords_of(site.arguments.keywords, bodies.CLIENT_SIDE)
+    if site.is_wrapped and endpoint in KEYWORDS:
+        known = KEYWORDS[endpoint] | bodies.FOREIGN_FIELDS
+        body.entries = {key: entries for key, entries in body.entries.items() if key in known}
     rejected = _rejections(site, body, endpoint, method) if is_checked else []
     for entry in body.entries.pop("text_format", ()):
         body.entries["text"] = [entry._replace(value=[Alt(Dict(entry.holder, {"format": [entry]}))])]
@@ -95,16 +113,24 @@ def _rejections(site: Site, body: Dict, endpoint: str, method: str) -> list[Reje
     accepted = KEYWORDS[endpoint] - ({"stream"} if method != "create" else set())
     if not body.entries.keys() <= accepted and (resolver.project.package_version("openai") or ())[:2] > _KEYWORDS_AS_OF:
         # A later release may have any new keyword, but hardly another service's.
-        accepted |= {str(key) for key in body.entries} - {"top_k", "min_p", "top_a", "repetition_penalty"}
-    found = bodies.split_rejected(body, accepted.__contains__, method)
-    if endpoint == "responses":
-        return [rejection._replace(rename=_RENAMES.get(rejection.name)) for rejection in found]
+        accepted |= {str(key) for key in body.entries} - bodies.FOREIGN_FIELDS - _RENAMES[endpoint].keys()
+    rejected = bodies.split_rejected(body, accepted.__contains__, method)
+    found = [rejection._replace(rename=_meant(rejection.name, endpoint)) for rejection in rejected]
     for entry in body.entries.get("response_format", ()) if method == "create" else ():
         alts = resolver.aside("response_format", entry.alts)
         if alts and all(isinstance(alt.value, Class) for alt in alts):
             reason = "is a class, for which `create` raises TypeError; call `parse` instead"
             found.append(Rejection(entry._replace(key=None), "response_format", reason))
     return found
+
+
+def _meant(name: str, endpoint: str) -> str | None:
+    """The keyword that another protocol's name, or a slip of the fingers, stands for."""
+    if name in _RENAMES[endpoint] or name in bodies.FOREIGN_FIELDS | KEYWORDS[endpoint]:
+        return _RENAMES[endpoint].get(name)
+    from difflib import get_close_matches
+
+    return next(iter(get_close_matches(name, KEYWORDS[endpoint] | bodies.CLIENT_SIDE, 1, 0.85)), None)
 
 
 class ModuleLevel(OpenAI):

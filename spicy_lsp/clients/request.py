@@ -8,16 +8,18 @@ from typing import Literal, NamedTuple
 
 from spicy_lsp.resolve import guards
 from spicy_lsp.resolve.guards import ALWAYS, Guard
-from spicy_lsp.resolve.values import Alt, Arguments, Const, Dict, Entry, Frame, Opaque, Trail, settled
+from spicy_lsp.resolve.values import Alt, Arguments, Const, Dict, Entry, Frame, Opaque, Trail, Value, is_none, settled
 from spicy_lsp.source.draft import Draft
 from spicy_lsp.source.source import Origin
 from spicy_lsp.source.syntax import field as node_field
+from spicy_lsp.source.syntax import last_name
 
 HOST = "https://api.spicyapi.ai"
 KEY_VARIABLE = "SPICY_API_KEY"
 Service = Literal["spicyapi", "openai", "openrouter", "anthropic", "google", "other", "unknown"]
 PROTOCOLS = {"chat/completions": "chat", "responses": "responses", "messages": "messages", "generateContent": "gemini"}
 """The endpoints that generate text, and the protocol of each."""
+_SENTINELS = (".omit", ".Omit()", ".NOT_GIVEN", ".not_given", ".NotGiven()")
 
 
 class Site(NamedTuple):
@@ -26,6 +28,8 @@ class Site(NamedTuple):
     callee: Opaque
     arguments: Arguments
     frame: Frame
+    is_wrapped: bool = False
+    """Whether a wrapper, which may have keywords of its own, gets the arguments first."""
 
     @property
     def anchor(self) -> Origin:
@@ -40,6 +44,7 @@ class Rejection(NamedTuple):
     name: str
     reason: str
     rename: str | None = None
+    """What this method calls it: a keyword, or `keyword.key`."""
     nearest: int | None = None
 
 
@@ -55,6 +60,10 @@ class Library:
     url_variables: tuple[str, ...] = ()
     key_variable: str | None = None
     migrates = True
+    extra_holder = "extra_body"
+    """The keyword that takes the fields which have none of their own."""
+    coerces = False
+    """Whether it validates values, and so turns `"0.5"` into a number."""
 
     def calls(self, site: Site) -> Iterable[Call]:
         raise NotImplementedError
@@ -68,6 +77,10 @@ class Library:
 
     def spell_model(self, call: Call, model_id: str) -> str:
         return model_id
+
+    def mends(self, name: str, problem: str) -> bool:
+        """Whether it puts one kind of problem in a chat field right before it sends it."""
+        return self.coerces and problem == "convertible"
 
     def spell_field(self, name: str) -> str:
         return name
@@ -103,15 +116,32 @@ class Library:
 
 def add_keyword(draft: Draft, arguments: Arguments, name: str, value: object) -> bool:
     listed = arguments.origin.at(node_field(arguments.origin.node, "arguments"))
-    if listed.node.type == "argument_list":
-        draft.add(listed, name, value)
-    return listed.node.type == "argument_list"
+    return add_item(draft, listed, arguments.keywords, name, value)
+
+
+def add_item(draft: Draft, place: Origin, given: Dict, name: str, value: object) -> bool:
+    """Writes an item into an argument list or dict display, over any `None` that stands for it. Never a second one."""
+    entries = given.entries.get(name, [])
+    if not entries and place.node.type in ("argument_list", "dictionary"):
+        draft.add(place, name, value)
+        return True
+    written = entries[0].holder.node.child_by_field_name("value") if len(entries) == 1 else None
+    if written is None or not place.span.covers(entries[0].holder.span):
+        return False
+    is_blank = written.type == "none" or f".{last_name(written)}" in _SENTINELS
+    if is_blank:
+        draft.replace(place.at(written), value)
+    return is_blank
+
+
+def is_omitted(value: Value) -> bool:
+    return isinstance(value, Opaque) and value.path.endswith(_SENTINELS)
 
 
 def add_extra(draft: Draft, arguments: Arguments, name: str, value: object, holder: str = "extra_body") -> bool:
     """Adds a key to a dict keyword, or the keyword itself."""
     entries = arguments.entries(None, holder)
-    if not entries:
+    if all(is_none(alt.value) for entry in entries for alt in entry.alts()):
         return not arguments.is_open and add_keyword(draft, arguments, holder, {name: value})
     written = entries[0].holder.node.child_by_field_name("value")
     if len(entries) > 1 or written is None or written.type != "dictionary":
@@ -137,6 +167,8 @@ class Call:
     """Set where the class of the client decides, whatever its URL."""
     guard: Guard = ALWAYS
     trail: Trail = ()
+    returns_reply: bool = True
+    """False where a wrapper returns something of its own in place of the service's reply."""
 
     @property
     def arguments(self) -> Arguments:

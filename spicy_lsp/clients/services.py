@@ -43,7 +43,7 @@ class Address(NamedTuple):
 def address_of(url: Alt | None) -> Address | None:
     text = strings.outline(url.value) if url else ""
     try:
-        parts = urlsplit(text.strip())
+        parts = urlsplit(("//" if lacks_scheme(url) else "") + text.strip())
         host = parts.hostname
         port = None if "\0" in parts.netloc else parts.port
     except ValueError:
@@ -51,6 +51,10 @@ def address_of(url: Alt | None) -> Address | None:
     if not host or ("\0" in host and not host.endswith((".azure.com", ".amazonaws.com"))):
         return None
     return Address(host.rstrip("."), port, None if "\0" in parts.path else parts.path.replace("//", "/"))
+
+
+def lacks_scheme(url: Alt | None) -> bool:
+    return url is not None and strings.outline(url.value).startswith("api.spicyapi.ai")
 
 
 def service_at(address: Address, policy: Policy) -> Service:

@@ -1,7 +1,7 @@
 """Which paths exist on the service."""
 
 from spicy_lsp.clients.request import Request
-from spicy_lsp.clients.services import address_of
+from spicy_lsp.clients.services import address_of, lacks_scheme
 
 _TASK_API = "Use SpicyAPI's task API (`/api/v1/jobs`), or keep this call on its own client"
 _ELSEWHERE = "Keep this call on a client of its own, with its old URL and key"
@@ -21,5 +21,7 @@ def wrong_path(request: Request) -> str | None:
         return None
     path = request.library.path(request, address.path)
     right = f"/{'v1beta' if request.call.protocol == 'gemini' else 'v1'}/{endpoint}"
+    if lacks_scheme(request.url):
+        return address.host + (path or address.path)
     # The task API lists models too.
     return None if path is None or path.rstrip("/") in (right, "/api/v1/models") else path

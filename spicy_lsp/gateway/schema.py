@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from spicy_lsp.catalog.models import Schema
 from spicy_lsp.resolve import uses
+from spicy_lsp.resolve.strings import Serialized
 from spicy_lsp.resolve.values import Alt, Const, Dict, Entry, Seq, Value, only_constant, under
 
 
@@ -26,6 +27,8 @@ def _kinds(value: Value) -> tuple[str, ...]:
             return ("number", "integer") if value.value == int(value.value) else ("number",)
         # What the service does with null is not known.
         return ("string",) if isinstance(value.value, str) else ()
+    if isinstance(value, Serialized):
+        return ()
     return ("object",) if isinstance(value, Dict) else ("array",) if isinstance(value, Seq) else ()
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from spicy_lsp.catalog.models import Catalog, Model, Schema
-from spicy_lsp.clients.request import Request
+from spicy_lsp.clients.request import Library, Request
 from spicy_lsp.gateway import schema as schemas
 from spicy_lsp.gateway.fields import IMAGE_PART, SAMPLING, Field, fields_of
 from spicy_lsp.resolve.guards import Guard
@@ -14,6 +14,7 @@ from spicy_lsp.resolve.values import (
     Const,
     Dict,
     Entry,
+    Opaque,
     Seq,
     Trail,
     is_empty,
@@ -93,11 +94,12 @@ def judge(request: Request, field: Field, model: Model) -> Iterator[Verdict]:
         yield from _reasoning_object(field, given, model)
     elif name == "n" and schema is None:
         for alt in given:
-            if isinstance(alt.value, Const):
-                is_one = alt.value.value == 1
-                yield Verdict("ignored" if is_one else "unsupported", field, "is 1", entry.under(alt.guard))
+            if isinstance(alt.value, Const) and alt.value.value != 1:
+                yield Verdict("unsupported", field, "", entry.under(alt.guard))
+        if (count := only_constant(alts)) and count.value == 1:
+            yield Verdict("ignored", field, "is 1", entry)
     elif name == "stop" and given and all(is_empty(alt.value) for alt in given):
-        if not field.is_required:
+        if not field.is_required and not any(map(_is_open_default, alts)):
             yield Verdict("ignored", field, "is empty", entry)
     elif schema is None:
         outcome = fate_when_unlisted(field)
@@ -105,7 +107,11 @@ def judge(request: Request, field: Field, model: Model) -> Iterator[Verdict]:
             yield Verdict(outcome, field, "", entry)
     else:
         for alt in given:
-            yield from _listed(field, alt, schema)
+            yield from _listed(field, alt, schema, request.library)
+
+
+def _is_open_default(alt: Alt) -> bool:
+    return isinstance(alt.value, Opaque) and alt.value.overrides == "default"
 
 
 def nearest_effort(effort: str, offered: list[str]) -> str:
@@ -113,7 +119,7 @@ def nearest_effort(effort: str, offered: list[str]) -> str:
     return min(levels, key=lambda level: abs(EFFORTS.index(level) - EFFORTS.index(effort)) if level in EFFORTS else 0)
 
 
-def _listed(field: Field, alt: Alt, schema: Schema) -> Iterator[Verdict]:
+def _listed(field: Field, alt: Alt, schema: Schema, library: Library) -> Iterator[Verdict]:
     name, value = field.name, alt.value
     if name == "stop" and is_empty(value):
         return
@@ -123,12 +129,15 @@ def _listed(field: Field, alt: Alt, schema: Schema) -> Iterator[Verdict]:
         and len(value.items) > (limit := schema.get("maxItems", len(value.items)))
     ):
         kept = [only_constant(item.alts()) for item in value.items[:limit]]
-        if value.is_exact:
+        if value.is_exact and not library.mends(name, "length"):
             shown = json.dumps([constant.value if constant else "…" for constant in kept], ensure_ascii=False)
             yield Verdict("adjusted", field, f"stop={shown}", field.entry, alt, limit)
         alt = alt._replace(value=Seq(value.origin, value.items[:limit], value.is_open))
     for found in schemas.violations(alt, schema, field.label, field.entry):
         effort = text_in(value)
+        problem = "convertible" if found.kind == "type" and found.nearest is not None else found.kind
+        if library.mends(found.path.rpartition(".")[2], problem):
+            continue
         if name in SAMPLING and found.kind == "range":
             yield Verdict("adjusted", field, f"{name}={found.nearest}", field.entry, alt, found.nearest)
         elif name == "reasoning_effort" and found.kind == "enum" and effort in EFFORTS:
@@ -152,10 +161,12 @@ def _content(found: schemas.Violation) -> str | None:
 
 
 def requested_effort(reasoning: Dict) -> Alt | None:
-    """The effort that OpenRouter's `reasoning` object asks for, if it asks for one."""
+    """The effort that OpenRouter's `reasoning` object asks for, if any; the object itself if that varies."""
     enabled = only_constant(reasoning.alts("enabled"))
     if efforts := settled(reasoning.alts("effort")):
         return efforts[0] if len(efforts) == 1 else Alt(reasoning)
+    if enabled is None and "enabled" in reasoning.entries:
+        return Alt(reasoning)
     return Alt(Const(enabled.origin, "none")) if enabled and enabled.value is False else None
 
 

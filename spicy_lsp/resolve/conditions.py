@@ -151,7 +151,8 @@ def _identity(value: Value) -> tuple[str, Hashable]:
 
 
 def _symbolic(subject: Subject, case: Hashable, *values: Value) -> Outcome:
+    """What was given up on, or could only come from a caller that the project lacks, decides nothing for sure."""
     outcome = undecided(subject, case)
-    if any(isinstance(value, Opaque) and value.exhausted for value in values):
+    if any(isinstance(value, Opaque) and (value.exhausted or value.overrides == "callers") for value in values):
         return Outcome(both(outcome.true, [DOUBT]), both(outcome.false, [DOUBT]))
     return outcome

@@ -192,7 +192,10 @@ def _item(owner: Value, key: Value, default: list[Alt] | None, node: Node, frame
             return environment.read(key.value, default, node, frame)
         step = f"[{key.value}]"
         return environment.setting(step, default, owner.then(step, frame.origin(node)))
-    return [] if is_none(owner) else [Alt(frame.unknown(node))]
+    part = frame.unknown(node)
+    # A test of a part of known text has one answer, though it is not worked out.
+    part.exhausted = isinstance(owner, Const)
+    return [] if is_none(owner) else [Alt(part)]
 
 
 def elements(owner: Value, node: Node, frame: Frame) -> list[Alt]:

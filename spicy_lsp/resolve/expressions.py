@@ -7,7 +7,7 @@ from typing import Any
 from tree_sitter import Node
 
 from spicy_lsp.resolve import attributes, conditions, containers, filters, functions, strings, variables
-from spicy_lsp.resolve.guards import both, compatible
+from spicy_lsp.resolve.guards import DOUBT, both, compatible
 from spicy_lsp.resolve.values import Alt, Const, Dict, Frame, Function, Seq, Value, text_in, under, under_any
 from spicy_lsp.source.syntax import field, operands, text_of
 
@@ -44,7 +44,8 @@ def evaluate(node: Node, frame: Frame) -> list[Alt]:
             return filters.filtered(node, frame)
         case "list_comprehension":
             item = frame.entry(field(node, "body"), None, field(node, "body"))
-            return [Alt(Seq(frame.origin(node), [item], is_open=True))]
+            is_filtered = any(clause.type == "if_clause" for clause in node.children)
+            return [Alt(Seq(frame.origin(node), [item.under(DOUBT) if is_filtered else item], is_open=True))]
         case "subscript":
             return containers.subscript(node, frame)
         case "parenthesized_expression" | "await" | "named_expression" | "type" if operands(node):

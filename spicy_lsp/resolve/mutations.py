@@ -11,6 +11,7 @@ from spicy_lsp.resolve.guards import DOUBT, Guard, both, choice, compatible, nei
 from spicy_lsp.resolve.occurrences import scope_of
 from spicy_lsp.resolve.values import Alt, Const, Dict, Entry, Frame, Function, Instance, Opaque, Seq, Value, under_any
 from spicy_lsp.source import syntax
+from spicy_lsp.source.source import Source
 from spicy_lsp.source.syntax import contains, field, last_name, parent_of, text_of
 
 _MOST_CHANGES = 300
@@ -45,7 +46,33 @@ def applied(
         guards = [choice(node) | DOUBT] if guards is None else guards
         if guards and (part or frame.resolver.aside("", partial(_is_changed_elsewhere, node, frame))):
             alts = [alt._replace(value=_changed(alt, node, part, guards, frame)) for alt in alts]
+    if any(isinstance(alt.value, Seq) and alt.value.items for alt in alts) and _items_change(variable, region, frame):
+        return [alt._replace(value=_uncertain(alt.value)) for alt in alts]
     return alts
+
+
+def _item_names(source: Source, word: str, start: int, end: int) -> list[Node]:
+    """The names that a loop over a list, or `name = word[index]`, gives to its items."""
+    names = []
+    for read in occurrences.reads(source, word, start, end):
+        statement = syntax.statement_of(read)
+        if statement.type == "for_statement" and contains(field(statement, "right"), read):
+            target = field(statement, "left")
+            names += syntax.operands(target) or [target]
+        elif syntax.is_field(read, "subscript", "value") and (name := syntax.assigned_to(parent_of(read))):
+            names.append(name)
+    return [name for name in names if name.type == "identifier"]
+
+
+def _items_change(variable: Node, region: Node, frame: Frame) -> bool:
+    for name in frame.resolver.find(_item_names, last_name(variable), frame.source, region):
+        statement = syntax.statement_of(name)
+        within = statement if statement.type == "for_statement" else scope_of(name)
+        if any(
+            map(occurrences.changed_part, frame.resolver.find(occurrences.changes, text_of(name), frame.source, within))
+        ):
+            return True
+    return False
 
 
 def _key_of(variable: Node, part: Node | None) -> str:
@@ -225,6 +252,7 @@ def _changes(name: Node, scope: Node, frame: Frame) -> bool:
     def search() -> bool:
         found = frame.resolver.find(occurrences.changes, last_name(name), frame.source, scope)
         same = (node for node in found if node.text == name.text)
-        return any(occurrences.changed_part(node) or _is_changed_elsewhere(node, frame) for node in same)
+        is_changed = any(occurrences.changed_part(node) or _is_changed_elsewhere(node, frame) for node in same)
+        return is_changed or _items_change(name, scope, frame)
 
     return frame.resolver.once(("changes", frame.origin(name)), search, False)

@@ -3,12 +3,14 @@
 from contextlib import suppress
 
 from spicy_lsp.resolve import attributes, classes, containers, environment, functions, strings
+from spicy_lsp.resolve.guards import choice
 from spicy_lsp.resolve.values import (
     Alt,
     Arguments,
     Class,
     Const,
     Dict,
+    Entry,
     Frame,
     Opaque,
     Partial,
@@ -19,13 +21,13 @@ from spicy_lsp.resolve.values import (
 )
 
 _UNCHANGED = frozenset(
-    {"copy.copy", "copy.deepcopy", "json.dumps", "orjson.dumps", "ujson.dumps", "types.MappingProxyType"}
+    {"copy.copy", "copy.deepcopy", "types.MappingProxyType", "iter", "tqdm.tqdm", "tqdm.auto.tqdm"}
     | {"pydantic.SecretStr", "httpx.URL", "yarl.URL", "list", "tuple", "set", "frozenset"}
 )
+_SERIALIZERS = frozenset({"json.dumps", "orjson.dumps", "ujson.dumps"})
 _ENVIRONMENT = frozenset({"os.getenv", "decouple.config"})
 _DECLARED_DEFAULTS = frozenset({"dataclasses.field", "pydantic.Field", "attrs.field", "attr.ib"})
 _OPTIONS = frozenset({"typer.Option", "typer.Argument"})
-_CONVERSIONS = {"int": int, "float": float, "str": str}
 
 
 def call(function: Opaque, arguments: Arguments, frame: Frame) -> list[Alt]:
@@ -33,12 +35,16 @@ def call(function: Opaque, arguments: Arguments, frame: Frame) -> list[Alt]:
     path, origin = function.path, arguments.origin
     if path in _UNCHANGED:
         return arguments.alts(0)
+    if path in _SERIALIZERS:
+        return [_serialized(alt, arguments) for alt in arguments.alts(0)]
+    if path in ("zip", "enumerate"):
+        return _paired(arguments, frame, is_counted=path == "enumerate")
     if path == "typing.cast":
         return arguments.alts(1)
     if path in _ENVIRONMENT:
         default = arguments.alts(1, "default") or [Alt(Const(origin, None))]
         names = [(text_in(key.value), key.guard) for key in arguments.alts(0, "key")]
-        return [
+        found = [
             alt
             for name, guard in names
             for alt in under(
@@ -46,8 +52,9 @@ def call(function: Opaque, arguments: Arguments, frame: Frame) -> list[Alt]:
                 guard,
             )
         ]
-    if path in _CONVERSIONS:
-        return [_converted(alt, path, arguments) for alt in arguments.alts(0)]
+        return environment.cast(found, arguments, "cast")
+    if path in environment.CONVERSIONS:
+        return [environment.converted(alt, path) for alt in arguments.alts(0)]
     if path in ("dict", "types.SimpleNamespace"):
         merged = containers.merge(Dict(arguments.keywords.origin, {}), arguments.alts(0))
         return [Alt(containers.merge(merged, [Alt(arguments.keywords)]))]
@@ -69,17 +76,32 @@ def call(function: Opaque, arguments: Arguments, frame: Frame) -> list[Alt]:
     return []
 
 
-def _converted(alt: Alt, kind: str, arguments: Arguments) -> Alt:
-    if isinstance(alt.value, Const) and alt.value.value is not None:
-        with suppress(ValueError, OverflowError):
-            converted = _CONVERSIONS[kind](alt.value.value)
-            if type(converted) is type(alt.value.value):
-                return alt
-            if isinstance(converted, str) or abs(converted) < 1e30:
-                return alt._replace(value=Const(arguments.origin, converted))
-    if isinstance(alt.value, Opaque):
-        return alt
-    return alt._replace(value=Opaque(arguments.origin, "?", arguments))
+def _serialized(alt: Alt, arguments: Arguments) -> Alt:
+    value = alt.value
+    if isinstance(value, Dict):
+        return alt._replace(value=strings.Serialized(value.origin, value.entries, value.is_open))
+    return alt if isinstance(value, Opaque) else alt._replace(value=Opaque(arguments.origin, "?", arguments))
+
+
+def _paired(arguments: Arguments, frame: Frame, *, is_counted: bool) -> list[Alt]:
+    """`zip` of lists that are written out, or `enumerate` of anything."""
+    origin, given = arguments.origin, [item.alts() for item in arguments.positional.items]
+
+    def row(*cells: list[Alt]) -> Entry:
+        return Entry(origin, None, [Alt(Seq(origin, [Entry(origin, None, cell) for cell in cells]))])
+
+    if is_counted and given:
+        members = [
+            alt
+            for whole in given[0]
+            for alt in under(containers.elements(whole.value, origin.node, frame), whole.guard, whole.trail)
+        ]
+        return [Alt(Seq(origin, [row([Alt(frame.unknown(origin.node))], members).under(choice(origin))]))]
+    columns = [alts[0].value for alts in given if len(alts) == 1]
+    exact = [column.items for column in columns if isinstance(column, Seq) and column.is_exact]
+    if not given or len(exact) < len(given):
+        return []
+    return [Alt(Seq(origin, [row(*(item.alts() for item in items)) for items in zip(*exact, strict=False)]))]
 
 
 def _or_default(found: Alt, name: str, default: list[Alt]) -> list[Alt]:

@@ -5,18 +5,22 @@ import re
 from tree_sitter import Node
 
 from spicy_lsp.resolve.guards import ALWAYS, Guard, compatible
-from spicy_lsp.resolve.values import Alt, Arguments, Const, Frame, Opaque, Seq, Value, only_constant, text_in
+from spicy_lsp.resolve.values import Alt, Arguments, Const, Dict, Frame, Opaque, Seq, Value, only_constant, text_in
 from spicy_lsp.source.syntax import field, operands, text_of
 
 _MOST_CHARACTERS = 100_000
 _MOST_COMBINATIONS = 32
-_PURE_METHODS = frozenset(
+PURE_METHODS = frozenset(
     {"lower", "upper", "casefold", "strip", "lstrip", "rstrip", "removeprefix", "removesuffix", "replace"}
-    | {"startswith", "endswith", "split", "rsplit", "partition", "rpartition"}
+    | {"startswith", "endswith", "split", "rsplit", "partition", "rpartition", "count", "find", "rfind"}
 )
 _KEEP_TEXT = frozenset({"strip", "lstrip", "rstrip", "encode", "get_secret_value"})
-METHODS = _PURE_METHODS | _KEEP_TEXT | {"format"}
+METHODS = PURE_METHODS | _KEEP_TEXT | {"format", "join"}
 _PLACEHOLDER = re.compile(r"\{(\w*)\}")
+
+
+class Serialized(Dict):
+    """The JSON text of a dict: a request's body where it is posted, and a string anywhere else."""
 
 
 def evaluate(node: Node, frame: Frame) -> list[Alt]:
@@ -99,11 +103,13 @@ def method(receiver: Alt, name: str, arguments: Arguments, frame: Frame) -> list
     """None if this is not a string method that can be followed."""
     text, call = text_in(receiver.value), arguments.origin
     if text is None:
-        return [receiver] if name in _KEEP_TEXT and isinstance(receiver.value, Opaque) else None
+        return [receiver] if name in _KEEP_TEXT and isinstance(receiver.value, Opaque | Serialized) else None
     if name == "format":
         return _format(text, arguments, frame)
+    if name == "join":
+        return _join(receiver, arguments, frame)
     given = [_plain(item.alts()) for item in arguments.positional.items]
-    if name in _PURE_METHODS and None not in given and not arguments.is_open and not arguments.keywords.entries:
+    if name in PURE_METHODS and None not in given and not arguments.is_open and not arguments.keywords.entries:
         try:
             result = getattr(text, name)(*given)
         except (TypeError, ValueError):
@@ -122,6 +128,14 @@ def _plain(alts: list[Alt]) -> object:
         return tuple(_plain(item.alts()) for item in sequence.items)
     constant = only_constant(alts)
     return constant.value if constant else None
+
+
+def _join(separator: Alt, arguments: Arguments, frame: Frame) -> list[Alt] | None:
+    given = arguments.alts(0)
+    if len(given) != 1 or not isinstance(listed := given[0].value, Seq) or not listed.is_exact:
+        return None
+    pieces = [alts for item in listed.items for alts in ([separator], item.alts())][1:]
+    return _every_joining(arguments.origin.node, pieces, frame) if len(pieces) < _MOST_COMBINATIONS else None
 
 
 def _format(template: str, arguments: Arguments, frame: Frame) -> list[Alt] | None:

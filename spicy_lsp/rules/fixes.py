@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable, Iterator
 
 from spicy_lsp.catalog import prices
 from spicy_lsp.catalog.models import Model
-from spicy_lsp.clients.request import Request
+from spicy_lsp.clients.request import Request, add_extra
 from spicy_lsp.gateway import candidates
 from spicy_lsp.gateway.verdicts import Verdict, verdicts
+from spicy_lsp.resolve import occurrences
+from spicy_lsp.resolve.guards import defaults_in
 from spicy_lsp.resolve.occurrences import scope_of
-from spicy_lsp.resolve.values import Alt, Const, Entry, Seq
+from spicy_lsp.resolve.values import Alt, Const, Dict, Entry, Seq, is_none, only_constant, text_in
 from spicy_lsp.rules.rule import Checked, Finding, Fix
 from spicy_lsp.source import rewrite, syntax
 from spicy_lsp.source.draft import Draft
@@ -31,6 +33,22 @@ def written_at(alt: Alt | None) -> Origin | None:
     return alt.value.origin if alt.trail and alt.value.origin in alt.trail else None
 
 
+def _rewritten(request: Request, alt: Alt | None, value: object) -> tuple[Origin, object] | None:
+    """What to write, and where, for a constant to become `value`. An expression with other results is left whole."""
+    place = written_at(alt)
+    if place is None or alt is None:
+        return None
+    if only_constant(request.call.site.frame.resolver.at(place)):
+        # `int("100")` keeps its quotes.
+        return place, str(value) if place.node.type == "string" and text_in(alt.value) is None else value
+    texts = [text_in(part.value) or "" for part in alt.value.parts]
+    for index, part in enumerate(alt.value.parts):
+        before, after, whole = "".join(texts[:index]), "".join(texts[index + 1 :]), str(value)
+        if part.guard and whole.startswith(before) and whole.endswith(after) and (inner := written_at(part)):
+            return inner, whole.removeprefix(before).removesuffix(after)
+    return None
+
+
 def use_model(request: Request, model: Model, *, keeps_meaning: bool = False) -> Iterator[Fix]:
     title = f"Use {model.id} ({prices.price_label(model)})"
     spelled = request.library.spell_model(request.call, model.id)
@@ -39,8 +57,13 @@ def use_model(request: Request, model: Model, *, keeps_meaning: bool = False) ->
         if own := own_model(request):
             yield Fix(f"{title} in this call", Draft().replace(own, spelled))
 
-    if place := written_at(request.model):
-        yield Fix(title, Draft().replace(place, spelled), keeps_meaning, place, instead=in_this_call)
+    if found := _rewritten(request, request.model, spelled):
+        yield Fix(title, Draft().replace(*found), keeps_meaning, found[0], instead=in_this_call)
+    elif request.model and request.model.value.origin == request.call.anchor:
+        # The library's own default is in force.
+        draft = Draft()
+        if request.library.add_field(draft, request.call, "model", spelled):
+            yield Fix(title, draft)
 
 
 def own_model(request: Request) -> Origin | None:
@@ -88,7 +111,20 @@ def remove_entry(draft: Draft, entry: Entry) -> bool:
 def removal(entry: Entry, label: str, *, keeps_meaning: bool = False) -> Iterator[Fix]:
     draft = Draft()
     if remove_entry(draft, entry):
-        yield Fix(f"Remove `{shown(label)}`", draft, keeps_meaning and not has_effects(entry.holder), entry.holder)
+        is_unnoticed = keeps_meaning and not has_effects(entry.holder) and not is_read_by_key(entry)
+        yield Fix(f"Remove `{shown(label)}`", draft, is_unnoticed, entry.holder)
+
+
+def is_read_by_key(entry: Entry) -> bool:
+    """Whether code on the way to the call may look the field up, and so would miss it."""
+    name = entry.key.text.strip("\"'") if entry.key and entry.trail else None
+    for source in {hop.source for hop in (entry.holder, *entry.trail)} if name else ():
+        for key in occurrences.strings(source, name or "", 0, len(source.text.data)):
+            holder = syntax.parent_of(key)
+            is_written = syntax.is_field(key, "pair", "key") or syntax.is_field(holder, "assignment", "left")
+            if not is_written and syntax.last_name(syntax.parent_of(holder)) != "setdefault":
+                return True
+    return False
 
 
 def has_effects(origin: Origin) -> bool:
@@ -114,29 +150,57 @@ def write_nearest(draft: Draft, request: Request, verdict: Verdict) -> Origin | 
         surplus = alt.value.items[verdict.nearest :]
         is_plain = all(syntax.parent_of(item.holder.node) == alt.value.origin.node for item in alt.value.items)
         return alt.value.origin if is_plain and all(remove_entry(draft, item) for item in surplus) else None
-    place = written_at(alt) if isinstance(alt.value, Const) else alt.value.origin if entry.key else None
-    if place:
-        draft.replace(place, verdict.nearest)
-    return place
+    if not isinstance(alt.value, Const):
+        found: tuple[Origin, object] | None = (alt.value.origin, verdict.nearest) if entry.key else None
+    elif isinstance(alt.value.value, str) and type(verdict.nearest) in (int, float) and _may_be_set(alt):
+        found = alt.trail[0], rewrite.Code(f"{type(verdict.nearest).__name__}({alt.trail[0].text})")
+        found = found if syntax.parent_of(alt.trail[0].node) == entry.holder.node else None
+    else:
+        found = _rewritten(request, alt, verdict.nearest)
+    if found:
+        draft.replace(*found)
+    return found[0] if found else None
+
+
+def _may_be_set(alt: Alt) -> bool:
+    """Whatever the environment puts in its place is text too."""
+    return bool(alt.trail and defaults_in(alt.guard))
 
 
 def _write_effort(draft: Draft, request: Request, verdict: Verdict) -> bool:
     """Turns OpenRouter's `reasoning` object into `reasoning_effort`."""
-    entry = verdict.entry
-    if request.entries("reasoning_effort"):
-        return False
-    if entry.key and entry.holder.node.type in ("pair", "keyword_argument"):
-        is_body_key = syntax.parent_of(entry.holder.node) == request.call.body.origin.node
-        if (
-            not is_body_key
-            and not entry.guard
-            and request.library.add_field(draft, request.call, "reasoning_effort", verdict.nearest)
-        ):
-            return remove_entry(draft, entry)
+    entry = verdict.field.entry
     value = entry.holder.node.child_by_field_name("value") or entry.holder.node.child_by_field_name("right")
-    if entry.key is None or value is None:
+    if request.entries("reasoning_effort") or entry.key is None or value is None:
         return False
+    alts = entry._replace(trail=()).alts()
+    given = alts[0].value
+    if len(alts) > 1 or not isinstance(given, Dict) or not only_constant(given.alts("effort") or given.alts("enabled")):
+        return _unwrap_efforts(draft, entry, entry.holder.at(value), alts)
+    is_body_key = syntax.parent_of(entry.holder.node) == request.call.body.origin.node
+    is_nested = entry.holder.node.type in ("pair", "keyword_argument") and not is_body_key and not entry.guard
+    is_own = is_nested and request.call.arguments.origin.span.covers(entry.holder.span)
+    if is_own and request.library.add_field(draft, request.call, "reasoning_effort", verdict.nearest):
+        return remove_entry(draft, entry)
     draft.edit(rewrite.rename_key(entry.key, "reasoning_effort")).replace(entry.holder.at(value), verdict.nearest)
+    return True
+
+
+def _unwrap_efforts(draft: Draft, entry: Entry, value: Origin, alts: list[Alt]) -> bool:
+    """Where the effort varies, `{"effort": level}` becomes `level`."""
+    objects = {alt.value.origin: alt.value for alt in alts if not is_none(alt.value)}
+    levels = {}
+    for origin, written in objects.items():
+        pairs = written.entries.get("effort", []) if isinstance(written, Dict) and not written.is_open else []
+        if len(pairs) != 1 or not value.span.covers(origin.span) or not origin.span.covers(pairs[0].holder.span):
+            return False
+        level = syntax.field(pairs[0].holder.node, "value")
+        is_loose = origin != value and level.type in ("conditional_expression", "lambda")
+        levels[origin] = f"({syntax.text_of(level)})" if is_loose else syntax.text_of(level)
+    assert entry.key
+    draft.edit(rewrite.rename_key(entry.key, "reasoning_effort"))
+    for origin, text in levels.items():
+        draft.replace(origin, rewrite.Code(text))
     return True
 
 
@@ -162,8 +226,11 @@ def move_entry(draft: Draft, request: Request, entry: Entry, name: str) -> bool:
     """Moves a keyword of the call to where its library passes on unknown fields."""
     node = entry.holder.node
     if not request.call.arguments.origin.span.covers(entry.holder.span) or entry.guard:
-        return _nest_assignment(draft, entry, name)
+        return "." not in name and _nest_assignment(draft, entry, name)
     value = rewrite.Code(syntax.text_of(syntax.field(node, "value")))
+    holder, _, key = name.rpartition(".")
+    if holder:
+        return add_extra(draft, request.call.arguments, key, value, holder) and remove_entry(draft, entry)
     return request.library.add_field(draft, request.call, name, value) and remove_entry(draft, entry)
 
 

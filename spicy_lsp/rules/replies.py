@@ -6,49 +6,96 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from spicy_lsp.clients.request import Request
-from spicy_lsp.resolve import occurrences
-from spicy_lsp.resolve.values import Opaque
+from spicy_lsp.resolve import containers, functions, occurrences, parameters
+from spicy_lsp.resolve.values import Function, Opaque
 from spicy_lsp.source import rewrite, syntax
 from spicy_lsp.source.draft import Draft
-from spicy_lsp.source.source import Origin
+from spicy_lsp.source.source import Origin, Source
+
+_UP_TO_REPLY = re.compile(r"^.*?\.(a?create|parse|a?completion|post|request|stream)\(\)(?=$|[.\[])")
+_CONVERSIONS = re.compile(r"\.(json|parse|model_dump|to_dict)\(\)")
+_MOST_REGIONS = 12
 
 
 def reads(request: Request, name: str) -> Iterator[tuple[Origin, str]]:
-    """Each `reply….name`, with its path from the call: `[].choices` is the choices of a chunk of a stream."""
-    call, frame = request.call.arguments.origin, request.call.site.frame
-    scope: Node | None = syntax.enclosing(call.node, ("function_definition",))
-    if scope is not None and _is_returned(call.node, scope):
-        scope = None
-    for node in frame.resolver.find(occurrences.attribute_reads, name, call.source, scope):
-        alts = frame.evaluate(node)
-        values = [alt.value for alt in alts if request.allows(alt.guard)]
-        mine = [value for value in values if isinstance(value, Opaque) and any(a.origin == call for a in value.calls)]
-        if mine and len(mine) == len(values):
-            yield call.at(node), re.sub(r"^.*\.a?(create|parse|completion|post|stream)\(\)", "", mine[0].path, count=1)
+    """Each `reply….name` or `reply…["name"]`, with its path from the call: `[].choices` is that of a stream's chunk."""
+    call, resolver = request.call.arguments.origin, request.call.site.frame.resolver
+    for region in _regions(request) if request.call.returns_reply else ():
+        for node in resolver.find(_lookups, name, region.source, region.node):
+            alts = (alt for alt in resolver.at(region.at(node)) if request.allows(alt.guard))
+            values = [alt.value for alt in alts if getattr(alt.value, "overrides", None) != "callers"]
+            mine = [one for one in values if isinstance(one, Opaque) and any(a.origin == call for a in one.calls)]
+            if mine and len(mine) == len(values):
+                path = _CONVERSIONS.sub("", _UP_TO_REPLY.sub("", mine[0].path))
+                yield region.at(node), re.sub(r"\[([a-z_]+)\]", r".\1", path)
 
 
-def _is_returned(call: Node, function: Node) -> bool:
-    name = syntax.assigned_to(call)
-    if name is None:
-        return syntax.parent_of(syntax.outermost_wrapper(call)).type == "return_statement"
-    return re.search(rb"return %s\s*$" % re.escape(name.text or b""), function.text or b"", re.MULTILINE) is not None
+def _lookups(source: Source, word: str, start: int, end: int) -> list[Node]:
+    if source.text.data.find(word.encode(), start, end) < 0:
+        return []
+    items = (syntax.parent_of(key) for key in occurrences.strings(source, word, start, end))
+    by_key = [item for item in items if item.type == "subscript" and not occurrences.binder_of(item)]
+    return sorted([*occurrences.attribute_reads(source, word, start, end), *by_key], key=lambda node: node.start_byte)
 
 
-def conditions_before(node: Node, within: Node) -> Iterator[Node]:
-    """The tests inside `within` that come before a node."""
-    pending = [within]
-    while pending:
-        current = pending.pop()
-        if current.start_byte < node.start_byte or syntax.contains(current, node):
-            if current.type in ("if_statement", "elif_clause", "while_statement"):
-                yield syntax.field(current, "condition")
-            elif current.type == "conditional_expression":
-                yield syntax.operands(current)[1]
-            elif current.type == "boolean_operator":
-                yield syntax.field(current, "left")
-            pending += current.named_children
-        elif current.type == "if_clause" and within.type in syntax.COMPREHENSIONS:
-            yield current
+def _regions(request: Request) -> list[Origin]:
+    """The functions, classes and files that may get hold of the reply."""
+    call = request.call.arguments.origin
+
+    def search() -> list[Origin]:
+        holders = [call]
+        for holder in holders:
+            if len(holders) < _MOST_REGIONS:
+                holders += [other for other in _receivers(holder, request) if other not in holders]
+        regions = dict.fromkeys(holder.at(_reach(holder.node)) for holder in holders)
+        return [one for one in regions if not any(other != one and other.span.covers(one.span) for other in regions)]
+
+    return request.call.site.frame.resolver.once(("regions", call), search, [call])
+
+
+def _reach(value: Node) -> Node:
+    """All that can see the variable that a value is put in."""
+    name = syntax.assigned_to(value)
+    kind = "class_definition" if name is not None and name.type == "attribute" else "function_definition"
+    return syntax.enclosing(value, (kind,)) or [value, *syntax.ancestors(value)][-1]
+
+
+def _receivers(value: Origin, request: Request) -> Iterator[Origin]:
+    """The calls that a value is returned to, and the parameters that it is passed to."""
+    resolver, scope = request.call.site.frame.resolver, _reach(value.node)
+    name = value.node if occurrences.binder_of(value.node) else syntax.assigned_to(value.node)
+    # At module level, one search for each call would be quadratic. Its functions are within reach anyway.
+    is_named = name is not None and scope.parent is not None
+    uses = resolver.find(occurrences.reads, syntax.last_name(name), value.source, scope) if name and is_named else []
+    for use in map(syntax.outermost_wrapper, uses or [value.node]):
+        if syntax.parent_of(use).type == "return_statement" and (function := syntax.enclosing(use, syntax.FUNCTIONS)):
+            callers = resolver.find_everywhere(
+                occurrences.calls, syntax.last_name(syntax.field(function, "name")), value.source
+            )
+            yield from (caller.at(syntax.parent_of(caller.node)) for caller in callers or ())
+        elif call := syntax.receiving_call(use):
+            frame = resolver.frame(value.source)
+            for callee in frame.evaluate(syntax.field(call, "function")):
+                if isinstance(callee.value, Function):
+                    inside = functions.enter(callee.value, containers.arguments_of(call, frame))
+                    if parameter := parameters.receiving(use, inside):
+                        yield callee.value.origin.at(parameter)
+
+
+def is_caught(node: Node, error: str, within: Node | None = None) -> bool:
+    """Whether a handler for this error is around a node or, inside `within`, one for anything."""
+    child = node
+    for parent in syntax.ancestors(node):
+        if parent.type in syntax.FUNCTIONS:
+            break
+        if parent.type in ("try_statement", "with_statement") and child == syntax.field(parent, "body"):
+            kind = "except_clause" if parent.type == "try_statement" else "with_clause"
+            heads = [syntax.text_of(one).partition(":")[0] for one in parent.children if one.type == kind]
+            for head in (head for head in heads if kind == "except_clause" or "suppress" in head):
+                if error in head or (within is not None and syntax.contains(within, parent)):
+                    return True
+        child = parent
+    return False
 
 
 _ABSENT = {
@@ -62,6 +109,11 @@ _ABSENT = {
         r"\.choices\[\d*\]\.(message|delta)",
         "SpicyAPI sends no `reasoning`, so this raises. Read `reasoning_content`.",
     ),
+    "reasoning_details": (
+        r"\.choices\[\d*\]\.(message|delta)",
+        "SpicyAPI sends no `reasoning_details`, so this raises. The text is in `reasoning_content`.",
+    ),
+    "provider": (r"", "SpicyAPI sends no `provider`, so this raises."),
 }
 
 
@@ -71,15 +123,25 @@ def absent_reads(request: Request) -> Iterator[tuple[Origin, str]]:
         return
     for name, (owner, message) in _ABSENT.items():
         for read, path in reads(request, name):
-            scope = occurrences.scope_of(read.node).text or b""
-            is_checked = re.search(rb"hasattr\([^()]*, [\"']%s[\"']" % name.encode(), scope)
-            if re.fullmatch(rf"(\.parse\(\))?(\[\])?{owner}\.{name}", path) and not is_checked:
-                yield read, message
+            if re.fullmatch(rf"(\[\])?{owner}\.{name}", path) and not _is_optional(read.node, name):
+                yield read, message.replace("is always None", "raises") if read.node.type == "subscript" else message
+
+
+def _is_optional(read: Node, name: str) -> bool:
+    """Whether the code copes with a reply that lacks the field."""
+    tests = rb"""(?:attr\([^()]*, |\.get\()["']%s["']|["']%s["'] (?:not )?in """ % (name.encode(), name.encode())
+    is_tested = re.search(tests, occurrences.scope_of(read).text or b"") is not None
+    return is_tested or is_caught(read, "KeyError" if read.type == "subscript" else "AttributeError")
+
+
+def name_in(read: Origin) -> Origin:
+    return read.at(syntax.field(read.node, "subscript" if read.node.type == "subscript" else "attribute"))
 
 
 def read_reasoning_content(draft: Draft, read: Origin) -> bool:
-    if syntax.last_name(read.node) != "reasoning":
+    if name_in(read).text.strip("\"'") != "reasoning":
         return False
-    owner = syntax.text_of(syntax.field(read.node, "object"))
-    draft.replace(read, rewrite.Code(f"getattr({owner}, {rewrite.literal('reasoning_content', read)}, None)"))
+    owner, name = syntax.text_of(read.node.child(0)), rewrite.literal("reasoning_content", read)
+    code = f"{owner}.get({name})" if read.node.type == "subscript" else f"getattr({owner}, {name}, None)"
+    draft.replace(read, rewrite.Code(code))
     return True

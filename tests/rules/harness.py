@@ -74,6 +74,8 @@ class Harness:
         assert not errors(after) - errors(before), fix.title
         for name, text in files.items():
             if name.endswith(".py"):
+                # Only the compiler refuses a keyword that is given twice.
+                compile(fixed[name], name, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
                 assert comments(fixed[name]) == comments(text), fix.title
                 assert self.styled(fixed[name].replace("\r\n", "\n")) == fixed[name], fix.title
                 touched = [edit for edit in fix.edits if edit.path == str(self.folder / name)]

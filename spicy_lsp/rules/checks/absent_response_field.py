@@ -4,6 +4,9 @@ There is no `system_fingerprint` and no `logprobs`. OpenRouter's `reasoning` is 
 reads it through `getattr`, because chunks without reasoning lack the attribute. In place of OpenRouter's `usage.cost`,
 look up the task that the `X-Spicy-Task-Id` header names.
 
+OpenRouter's `provider` and `reasoning_details` are absent too. Code that tests for the field first, or catches the
+error, is not reported.
+
 ```python
 reply = client.chat.completions.create(
     model="deepseek/v4-pro/chat",
@@ -30,14 +33,13 @@ from functools import partial
 
 from spicy_lsp.rules import replies
 from spicy_lsp.rules.rule import Checked, Finding, Fix, Rule
-from spicy_lsp.source import syntax
 from spicy_lsp.source.draft import Draft
 from spicy_lsp.source.source import Origin
 
 
 def check(checked: Checked) -> Iterator[Finding]:
     for read, message in replies.absent_reads(checked.request):
-        yield Finding(read.at(syntax.field(read.node, "attribute")), message, partial(_offer, read))
+        yield Finding(replies.name_in(read), message, partial(_offer, read))
 
 
 def _offer(read: Origin) -> Iterator[Fix]:

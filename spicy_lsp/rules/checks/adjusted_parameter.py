@@ -48,7 +48,10 @@ def check(checked: Checked) -> Iterator[Finding]:
 def _offer(request: Request, verdict: Verdict) -> Iterator[Fix]:
     draft = Draft()
     if place := fixes.write_nearest(draft, request, verdict):
-        yield Fix(f"Write `{shown(verdict.detail)}`", draft, not fixes.has_effects(place), place)
+        is_object = verdict.alt is None
+        is_unnoticed = not fixes.has_effects(place) and not (is_object and fixes.is_read_by_key(verdict.entry))
+        title = "Use `reasoning_effort`" if is_object else f"Write `{shown(verdict.detail)}`"
+        yield Fix(title, draft, is_unnoticed, place)
 
 
 RULE = Rule("adjusted-parameter", "warning", check, __doc__)

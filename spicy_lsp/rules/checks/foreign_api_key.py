@@ -30,7 +30,7 @@ client.chat.completions.create(
 import re
 from collections.abc import Iterator
 
-from spicy_lsp.clients import services
+from spicy_lsp.clients import bodies, services
 from spicy_lsp.clients.request import HOST, KEY_VARIABLE, Request
 from spicy_lsp.resolve import environment
 from spicy_lsp.resolve.guards import defaults_in
@@ -39,7 +39,9 @@ from spicy_lsp.rules import connection
 from spicy_lsp.rules.rule import Checked, Finding, Fix, Rule
 from spicy_lsp.source.draft import Draft
 
-_FOREIGN_NAME = re.compile(r"(OPENAI|OPEN_?ROUTER|ANTHROPIC|GOOGLE|GEMINI|GROQ|TOGETHER|DEEPSEEK|XAI)_\w*(KEY|TOKEN)")
+_FOREIGN_NAME = re.compile(
+    r"(OPENAI|OPEN_?ROUTER|ANTHROPIC|GOOGLE|GEMINI|GROQ|TOGETHER|DEEPSEEK|XAI)_(API_|AUTH_)?(KEY|TOKEN)(_\d+)?"
+)
 _FOREIGN_PREFIX = re.compile(r"(Bearer )?(sk-(or|proj|ant)-|AIza)")
 
 
@@ -50,17 +52,27 @@ def check(checked: Checked) -> Iterator[Finding]:
     is_astray = request.service in services.MIGRATABLE or (request.url is None and not checked.is_assumed)
     is_astray &= not request.url_may_differ
     is_other_cause = request.url is not None and checked.model is not None
-    return (
-        _from_spicyapi(request) if services.reads_spicy_key(request) and is_astray and not is_other_cause else iter(())
+    is_other_cause |= any(one.rename in request.library.url_keywords for one in request.call.rejections)
+    if not services.reads_spicy_key(request) or not is_astray or is_other_cause:
+        return iter(())
+    is_redirected = request.url is None and any(
+        _is_set_by_code(name, request) for name in request.library.url_variables
     )
+    return iter(()) if is_redirected else _from_spicyapi(request)
+
+
+def _is_set_by_code(variable: str, request: Request) -> bool:
+    """Any file of the project may put it into the environment before the client is made."""
+    client, resolver = (request.call.client or request.call.arguments).origin, request.call.site.frame.resolver
+    return resolver.find_everywhere(environment.assigned_values, variable, client.source) != []
 
 
 def _to_spicyapi(request: Request, url: Alt) -> Iterator[Finding]:
     address = services.address_of(url)
     # With the URL in a variable, the key beside it is set to match. A proxy has keys of its own.
-    if not address or address.host not in HOST or not url.trail or url.value.variable or defaults_in(url.guard):
+    if not address or f"https://{address.host}" != HOST or url.value.variable or defaults_in(url.guard):
         return
-    if environment.assigned_variable(url.trail[0].node):
+    if environment.assigned_variable(url.trail[0].node) if url.trail else not url.value.parts:
         return
 
     def offer() -> Iterator[Fix]:
@@ -78,13 +90,20 @@ def _to_spicyapi(request: Request, url: Alt) -> Iterator[Finding]:
     keys, variable = request.keys, request.library.key_variable
     if any(alt.value.variable == KEY_VARIABLE for alt in keys):
         return
-    if variable and all(is_none(alt.value) for alt in keys):
-        client = (request.call.client or request.call.arguments).origin
-        if not environment.assignments(variable, client.source, request.call.site.frame.resolver.frame(client.source)):
-            message = f"With no key, the SDK sends `{variable}` to SpicyAPI. Read `{KEY_VARIABLE}`."
-            yield Finding(request.call.client_anchor, message, offer)
+    client = request.call.client or request.call.arguments
+    has_header = bool(bodies.keys_in(client.alts(None, "default_headers")))
+    if (
+        variable
+        and all(is_none(alt.value) for alt in keys)
+        and not has_header
+        and not _is_set_by_code(variable, request)
+    ):
+        message = f"With no key, the SDK sends `{variable}` to SpicyAPI. Read `{KEY_VARIABLE}`."
+        yield Finding(request.call.client_anchor, message, offer)
     for key in keys:
         is_named = _FOREIGN_NAME.fullmatch(key.value.variable or "")
+        if is_named and _is_set_by_code(is_named[0], request):
+            continue
         if is_named or _FOREIGN_PREFIX.match(text_in(key.value) or ""):
             whose = f"`{key.value.variable}`" if is_named else "Another service's key"
             at = key.value.origin if is_named else request.call.client_anchor

@@ -37,7 +37,9 @@ def check(checked: Checked) -> Iterator[Finding]:
         label = verdict.field.label
         reason = f"it {verdict.detail}" if verdict.detail else f"`{checked.model.id}` does not take it"
         message = f"`{shown(label)}` has no effect: {reason}, so SpicyAPI ignores it."
-        yield checked.finding(verdict, message, partial(fixes.removal, verdict.entry, label, keeps_meaning=True))
+        # Where the value is the reason, any other value that the expression can have would be lost.
+        is_always = not verdict.detail or len(verdict.field.entry.alts()) == 1
+        yield checked.finding(verdict, message, partial(fixes.removal, verdict.entry, label, keeps_meaning=is_always))
 
 
 RULE = Rule("ignored-parameter", "warning", check, __doc__, is_faded=True)

@@ -46,7 +46,8 @@ def _offer(checked: Checked, verdict: Verdict) -> Iterator[Fix]:
     if verdict.field.name == "max_tokens" and limit and isinstance(verdict.nearest, int):
         verdict = verdict._replace(nearest=min(verdict.nearest, limit))
     if place := fixes.write_nearest(draft, request, verdict):
-        yield Fix(f"Write `{shown(verdict.nearest)}`", draft, shared=place)
+        is_literal = verdict.alt is None or (place == verdict.alt.value.origin and not verdict.alt.value.variable)
+        yield Fix(f"Write `{shown(verdict.nearest)}`" if is_literal else "Make it a number", draft, shared=place)
     elif verdict.field.name != "messages" and verdict.entry == verdict.field.entry:
         yield from fixes.removal(verdict.entry, verdict.field.label)
     yield from fixes.use_model_that_takes(checked, verdict)

@@ -25,8 +25,10 @@ client.chat.completions.create(
 ```
 """
 
+import re
 from collections.abc import Iterator
 
+from spicy_lsp.clients.langchain import CHAT_OPENAI
 from spicy_lsp.resolve.values import only_constant
 from spicy_lsp.rules.rule import Checked, Finding, Rule
 
@@ -36,6 +38,9 @@ _LARGE_CAP = 32_768
 def check(checked: Checked) -> Iterator[Finding]:
     request = checked.request
     if request.is_set("stream") is not False or request.call.rejections:
+        return
+    if request.library is CHAT_OPENAI and re.search(rb"\.a?stream\w*\(", request.call.anchor.source.text.data):
+        # There it is the method that decides, not a field.
         return
     faulty = [verdict.field for verdict in checked.all_verdicts]
     for field in checked.fields:

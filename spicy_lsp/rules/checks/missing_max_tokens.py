@@ -55,6 +55,8 @@ def check(checked: Checked) -> Iterator[Finding]:
         change = f" (holds {after}, not {held.split()[-1]})" if after and held and cap != default else ""
         if request.library.add_field(draft, call, name, cap):
             is_own = call.arguments.origin.span.covers(call.body.origin.span) and call.protocol != "gemini"
+            # A caller that passed a cap through `**kwargs` would then give it twice.
+            is_own &= all(item.type != "dictionary_splat" for item in call.arguments.keywords.origin.node.children)
             yield Fix(f"Add `{label}={cap}`{change}", draft, cap == default and is_own)
 
     is_required = call.protocol == "messages"

@@ -28,6 +28,7 @@ client.chat.completions.create(
 from collections.abc import Iterator
 from functools import partial
 
+from spicy_lsp.clients.bodies import CLIENT_SIDE
 from spicy_lsp.clients.request import Rejection
 from spicy_lsp.gateway import fields as translation
 from spicy_lsp.gateway import verdicts
@@ -39,14 +40,27 @@ from spicy_lsp.rules.rule import Checked, Finding, Fix, Rule
 from spicy_lsp.source import rewrite
 from spicy_lsp.source.draft import Draft
 
+_PROMPTS = frozenset({"prompt", "input", "messages", "system", "instructions", "system_instruction"})
+"""To remove one of these would only hide the fault."""
+
 
 def check(checked: Checked) -> Iterator[Finding]:
     for rejection in checked.request.call.rejections:
         entry = rejection.entry
         at = entry.alts()[0].value.origin if rejection.nearest else entry.key or entry.holder
-        advice = f" Use `{rejection.rename}`." if rejection.rename else ""
+        advice = _advice(checked, rejection)
         message = f"`{shown(rejection.name)}` {rejection.reason}.{advice}"
         yield Finding(at, message, partial(_offer, checked, rejection), entry.guard, entry.trail)
+
+
+def _advice(checked: Checked, rejection: Rejection) -> str:
+    holder, _, key = (rejection.rename or "").rpartition(".")
+    if key:
+        return f" Pass it as `{key}` in `{holder}`." if holder else f" Use `{key}`."
+    if rejection.nearest or rejection.entry.key is None or rejection.name in _PROMPTS:
+        return ""
+    is_sendable = _is_sendable(checked, rejection.name, rejection.entry)
+    return f" Pass it in `{checked.request.library.extra_holder}`." if is_sendable else ""
 
 
 def _offer(checked: Checked, rejection: Rejection) -> Iterator[Fix]:
@@ -56,26 +70,40 @@ def _offer(checked: Checked, rejection: Rejection) -> Iterator[Fix]:
         cap = min(rejection.nearest, (checked.model and checked.model.output_limit) or rejection.nearest)
         if place := fixes.written_at(entry.alts()[0]):
             yield Fix(f"Write `{cap}`", draft.replace(place, cap), shared=place)
-    elif entry.key is None:
+    elif entry.key is None or name in _PROMPTS - {rejection.rename}:
         return
-    elif request.entries(name) or _would_be_refused(checked, name, entry):
+    elif (
+        request.entries(name)
+        or request.call.arguments.entries(None, rejection.rename or "")
+        or (rejection.rename and _is_refused(checked, name, entry))
+    ):
         yield from fixes.removal(entry, rejection.name)
-    elif rejection.rename:
-        yield Fix(f"Rename to `{name}`", draft.edit(rewrite.rename_key(entry.key, name)), True, entry.holder)
-    elif fixes.move_entry(draft, request, entry, name):
-        yield Fix(f"Move `{shown(name)}` to where {request.library.name} sends it", draft, True, entry.holder)
+    elif rejection.rename and "." not in name:
+        is_same = rejection.name.startswith(("max_", "stop")) and not fixes.is_read_by_key(entry)
+        yield Fix(f"Rename to `{name}`", draft.edit(rewrite.rename_key(entry.key, name)), is_same, entry.holder)
+    elif (rejection.rename or _is_sendable(checked, name, entry)) and fixes.move_entry(draft, request, entry, name):
+        title = f"Move `{shown(rejection.name)}` into `{name.rpartition('.')[0] or request.library.extra_holder}`"
+        yield Fix(title, draft, not fixes.is_read_by_key(entry), entry.holder)
     else:
-        yield from fixes.removal(entry, name)
+        yield from fixes.removal(entry, rejection.name)
 
 
-def _would_be_refused(checked: Checked, name: str, entry: Entry) -> bool:
+def _is_sendable(checked: Checked, name: str, entry: Entry) -> bool:
+    return bool(fields_of(translation.with_only(checked.request, name, entry))) and not _is_refused(
+        checked, name, entry
+    )
+
+
+def _is_refused(checked: Checked, name: str, entry: Entry) -> bool:
+    if name in CLIENT_SIDE or name.endswith(("_url", "_headers")):
+        return False
     request = translation.with_only(checked.request, name, entry)
     found = (
         verdicts.verdicts(request, checked.model)
         if checked.model
         else verdicts.refused_by_all(request, checked.catalog)
     )
-    return not fields_of(request) or any(verdict.outcome in verdicts.REFUSALS for verdict in found)
+    return any(verdict.outcome in verdicts.REFUSALS for verdict in found)
 
 
-RULE = Rule("not-an-sdk-argument", "error", check, __doc__)
+RULE = Rule("not-an-sdk-argument", "error", check, __doc__, "spicyapi")

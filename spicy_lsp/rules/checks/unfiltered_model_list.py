@@ -13,25 +13,27 @@ client.models.list(extra_query={"modality": "text"})
 ```
 """
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
 from spicy_lsp.clients.request import Request, add_extra
+from spicy_lsp.resolve.occurrences import scope_of
 from spicy_lsp.resolve.values import Dict
 from spicy_lsp.rules.rule import Checked, Finding, Fix, Rule
 from spicy_lsp.source.draft import Draft
 
+_FILTER = re.compile(rb"""\bmodality\b|["']/chat["']""")
+"""Signs that the code picks the text models out by itself."""
+
 
 def check(checked: Checked) -> Iterator[Finding]:
     call = checked.request.call
+    if call.endpoint != "models" or call.arguments.is_open:
+        return
     queries = [alt.value for alt in call.arguments.alts(None, "extra_query")]
     may_filter = any(not isinstance(query, Dict) or query.is_open or "modality" in query.entries for query in queries)
-    if (
-        call.endpoint == "models"
-        and not may_filter
-        and not call.arguments.is_open
-        and "modality" not in call.body.entries
-    ):
+    if not may_filter and not _FILTER.search(scope_of(call.anchor.node).text or b""):
         message = "This list includes image, video and audio models, which cannot chat. Ask for `modality=text`."
         yield Finding(call.anchor, message, partial(_offer, checked.request))
 

@@ -29,6 +29,7 @@ from collections.abc import Iterator
 
 from spicy_lsp.catalog import similar
 from spicy_lsp.catalog.models import CHAT_ID
+from spicy_lsp.resolve.guards import defaults_in
 from spicy_lsp.resolve.values import text_in
 from spicy_lsp.rules import fixes
 from spicy_lsp.rules.fixes import shown
@@ -38,6 +39,9 @@ from spicy_lsp.rules.rule import Checked, Finding, Fix, Rule
 def check(checked: Checked) -> Iterator[Finding]:
     request, catalog = checked.request, checked.catalog
     if request.model is None or request.model_id is None or checked.listed:
+        return
+    if not request.model_id and (request.model_may_differ or defaults_in(request.model.guard)):
+        # An empty default only says that the setting is required.
         return
     written = text_in(request.model.value) or ""
     twin = similar.twin(written, catalog) or similar.twin(request.model_id, catalog)

@@ -23,7 +23,7 @@ response = requests.post(
     stream=True,
 )
 for line in response.iter_lines():
-    if line.startswith(b":"):
+    if line[:1] in (":", b":"):
         continue
     if line and line != b"data: [DONE]":
         print(json.loads(line[6:]))

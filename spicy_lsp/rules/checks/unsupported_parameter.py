@@ -1,7 +1,8 @@
 """The model refuses this field, so the request fails with 400 `unsupported_parameter`.
 
 SpicyAPI refuses every unlisted field that would change the reply, such as `seed`, `logprobs` or OpenRouter's
-`provider`. Where the model is not known, only fields that no chat model takes are reported.
+`provider`. Where the model is not known, only fields that no chat model takes are reported. A field
+that is sent only if something outside the project sets it is a warning.
 
 The fixes remove the field, or move to the nearest model that takes it. Neither is safe.
 
@@ -29,6 +30,7 @@ client.chat.completions.create(
 from collections.abc import Iterator
 from functools import partial
 
+from spicy_lsp.resolve.values import is_override
 from spicy_lsp.rules import fixes
 from spicy_lsp.rules.fixes import shown
 from spicy_lsp.rules.rule import Checked, Finding, Rule
@@ -44,7 +46,12 @@ def check(checked: Checked) -> Iterator[Finding]:
             what += f", which {checked.request.library.name} adds here"
         advice = "Remove it, or choose a model that does." if takers else _ADVICE.get(field.name, "Remove it.")
         message = f"{who} {what}, so the request fails with 400. {advice}"
-        yield checked.finding(verdict, message, partial(fixes.drop_or_switch, checked, verdict))
+        finding = checked.finding(verdict, message, partial(fixes.drop_or_switch, checked, verdict))
+        if verdict.entry.guard and all(is_override(alt.value) for alt in verdict.entry.alts()):
+            # Off by default, and nothing in the project turns it on.
+            message = f"{who} {what}, so the request fails with 400 whenever it is set. {advice}"
+            finding = finding._replace(message=message, severity="warning")
+        yield finding
 
 
 _ADVICE = {

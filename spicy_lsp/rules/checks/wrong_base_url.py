@@ -9,7 +9,8 @@ Each library adds its own part of the path:
 | Anthropic | `https://api.spicyapi.ai` |
 | google-genai | `https://api.spicyapi.ai`, with `api_version="v1beta"` |
 
-Correcting the path is safe. Changing the host also changes the key, in the same edit, and is not safe.
+Correcting the path is safe. Changing the host also changes the key, in the same edit, and is not safe. Another
+service's URL that is only a default is a warning.
 
 ```python
 client = OpenAI(base_url="https://api.spicyapi.ai", api_key=key)
@@ -39,9 +40,10 @@ from spicy_lsp.catalog.models import CHAT_ID
 from spicy_lsp.clients import services
 from spicy_lsp.clients.request import KEY_VARIABLE, Request
 from spicy_lsp.gateway import endpoints
+from spicy_lsp.resolve.guards import defaults_in
 from spicy_lsp.rules import connection
 from spicy_lsp.rules.fixes import shown
-from spicy_lsp.rules.rule import Checked, Finding, Fix, Rule
+from spicy_lsp.rules.rule import Checked, Finding, Fix, Rule, Severity
 from spicy_lsp.source.draft import Draft
 
 
@@ -49,6 +51,7 @@ def check(checked: Checked) -> Iterator[Finding]:
     request, url = checked.request, checked.request.url
     if url is None or services.address_of(url) is None:
         return
+    severity: Severity | None = None
     if request.service == "spicyapi" and (path := endpoints.wrong_path(request)):
         right = request.library.right_url(request).replace("\0", "…")
         version = ' with `api_version="v1beta"`' if request.library.name == "google-genai" else ""
@@ -57,10 +60,11 @@ def check(checked: Checked) -> Iterator[Finding]:
     elif request.service in ("openai", "openrouter") and checked.model and CHAT_ID.fullmatch(request.model_id or ""):
         name = services.NAMES[request.service]
         message = f"This URL is {name}'s, where `{checked.model.id}` does not exist. Use SpicyAPI's URL and key."
+        severity = "warning" if defaults_in(url.guard) else None
     else:
         return
     part = (connection.url_part(request) or (url,))[0]
-    yield Finding(part.value.origin, message, partial(_offer, request), url.guard, part.trail)
+    yield Finding(part.value.origin, message, partial(_offer, request), url.guard, part.trail, severity=severity)
 
 
 def _offer(request: Request) -> Iterator[Fix]:
