@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Iterable
 
 from spicy_lsp.clients.request import Rejection, Site, is_omitted
 from spicy_lsp.resolve import containers, environment, variables
-from spicy_lsp.resolve.guards import DOUBT, neither, unset
-from spicy_lsp.resolve.occurrences import scope_of
+from spicy_lsp.resolve.guards import ALWAYS, DOUBT, both, neither, unset
+from spicy_lsp.resolve.occurrences import calls, scope_of
 from spicy_lsp.resolve.values import (
     Alt,
     Arguments,
@@ -15,6 +15,7 @@ from spicy_lsp.resolve.values import (
     Entry,
     Frame,
     Opaque,
+    Reaching,
     Scalar,
     Value,
     is_none,
@@ -22,6 +23,7 @@ from spicy_lsp.resolve.values import (
     under_any,
 )
 from spicy_lsp.source.source import Origin
+from spicy_lsp.source.syntax import text_of
 
 CLIENT_SIDE = frozenset({"extra_headers", "extra_query", "extra_body", "timeout"})
 FOREIGN_FIELDS = frozenset(
@@ -108,14 +110,31 @@ def from_environment(names: Iterable[str], client: Origin, frame: Frame) -> list
     """What the file, or else the project's `.env`, sets the first of these variables to."""
     home = frame.resolver.frame(client.source)
     for name in names:
-        assignments = environment.assignments(name, client.source, home)
-        if assignments:
-            earlier = [value for value in assignments if value.start_byte < client.node.start_byte]
-            if earlier or scope_of(client.node).type != "module":
-                return home.evaluate((earlier or assignments)[-1])
-        if name in frame.resolver.project.dotenv(client.source.path):
-            return environment.read(name, None, client.node, home)
+        alts, is_unset = _assigned_in_file(name, client, home)
+        if is_unset and name in frame.resolver.project.dotenv(client.source.path):
+            return alts + under_any(environment.read(name, None, client.node, home), is_unset)
+        if alts:
+            return alts + [Alt(Const(client, None), guard) for guard in is_unset]
     return []
+
+
+def _assigned_in_file(name: str, client: Origin, home: Frame) -> Reaching:
+    """By the client's own function before it, else at module level, else by a function that the file calls."""
+    values = environment.assignments(name, client.source, home)
+    if values and re.search(rb"(del [\w.]*environ\[|environ\.pop\().%s" % name.encode(), client.source.text.data):
+        return [Alt(home.unknown(client.node, name))], []
+    alts: list[Alt] = []
+    is_unset, own = [ALWAYS], scope_of(client.node)
+    for scope in sorted({*map(scope_of, values)}, key=lambda scope: (scope != own, scope.start_byte)):
+        called = scope.child_by_field_name("name") if scope != own else None
+        if called is None or called.text == b"__init__" or home.resolver.find(calls, text_of(called), client.source):
+            inside, point = (
+                [value for value in values if scope_of(value) == scope],
+                client.node if scope == own else None,
+            )
+            found, missing = variables.reaching(inside, point, home, lambda value: (home.evaluate(value), []))
+            alts, is_unset = alts + under_any(found, is_unset), both(is_unset, missing)
+    return alts, is_unset
 
 
 def as_dict(value: Value) -> Dict | None:

@@ -8,7 +8,20 @@ from typing import Literal, NamedTuple
 
 from spicy_lsp.resolve import guards
 from spicy_lsp.resolve.guards import ALWAYS, Guard
-from spicy_lsp.resolve.values import Alt, Arguments, Const, Dict, Entry, Frame, Opaque, Trail, Value, is_none, settled
+from spicy_lsp.resolve.values import (
+    Alt,
+    Arguments,
+    Const,
+    Dict,
+    Entry,
+    Frame,
+    Opaque,
+    Trail,
+    Value,
+    is_none,
+    settled,
+    under,
+)
 from spicy_lsp.source.draft import Draft
 from spicy_lsp.source.source import Origin
 from spicy_lsp.source.syntax import field as node_field
@@ -227,8 +240,8 @@ class Request:
         """What the body can hold under a path of keys."""
         alts = [Alt(self.call.body)]
         for name in path:
-            holders = [alt.value for alt in alts if isinstance(alt.value, Dict)]
-            alts = self.possible([alt for holder in holders for alt in holder.alts(name)])
+            holders = [(alt.value, alt.guard) for alt in alts if isinstance(alt.value, Dict)]
+            alts = self.possible([alt for holder, guard in holders for alt in under(holder.alts(name), guard)])
         return alts
 
     def is_set(self, *path: str) -> bool | None:

@@ -135,7 +135,11 @@ def _listed(field: Field, alt: Alt, schema: Schema, library: Library) -> Iterato
         alt = alt._replace(value=Seq(value.origin, value.items[:limit], value.is_open))
     for found in schemas.violations(alt, schema, field.label, field.entry):
         effort = text_in(value)
-        problem = "convertible" if found.kind == "type" and found.nearest is not None else found.kind
+        text = text_in(found.alt.value)
+        is_lossless = (
+            text is not None and found.nearest is not None and ("." not in text or float(text) == found.nearest)
+        )
+        problem = "convertible" if found.kind == "type" and is_lossless else found.kind
         if library.mends(found.path.rpartition(".")[2], problem):
             continue
         if name in SAMPLING and found.kind == "range":

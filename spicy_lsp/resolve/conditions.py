@@ -1,6 +1,7 @@
 """When is a test true?"""
 
 import operator
+import re
 from collections.abc import Callable, Hashable, Iterator
 from functools import reduce
 from typing import Any
@@ -8,11 +9,14 @@ from typing import Any
 from tree_sitter import Node
 
 from spicy_lsp.resolve.guards import ALWAYS, DOUBT, MOST_GUARDS, Guard, Outcome, Subject, both, compatible, when
+from spicy_lsp.resolve.strings import Serialized
 from spicy_lsp.resolve.values import Alt, Const, Dict, Frame, Opaque, Seq, Value, only_constant
 from spicy_lsp.source.syntax import field, operands, text_of
 
 _MOST_STEPS = 120
 _MOST_MEMBERS = 8
+_BUILT_IN = frozenset({"str", "int", "float", "bool", "bytes", "list", "tuple", "set", "dict", "None"})
+_NEGATIONS = {"!=": "==", "is not": "==", "not in": "in"}
 _ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -54,11 +58,42 @@ def _test(node: Node, frame: Frame) -> Outcome | None:
         if field(node, "operator").type == "and":
             return either(first.negated(), second.negated()).negated()
         return either(first, second)
+    if kind == "call" and field(node, "function").text == b"isinstance":
+        return _is_instance(operands(field(node, "arguments")), frame)
     if kind == "comparison_operator":
+        if parts[0].type == "call" and field(parts[0], "function").text == b"type" and len(parts) == 2:
+            outcome = _is_instance([*operands(field(parts[0], "arguments")), parts[1]], frame)
+            return outcome.negated() if outcome and field(node, "operators").type in _NEGATIONS else outcome
         if len(parts) != 2 or parts[0].text == b"__name__":
             return None
         return compare(frame.evaluate(parts[0]), field(node, "operators").type, frame.evaluate(parts[1]))
     return _joined((alt.guard, truthiness(alt.value)) for alt in frame.evaluate(node))
+
+
+def _is_instance(given: list[Node], frame: Frame) -> Outcome | None:
+    if len(given) != 2:
+        return None
+    names = set(re.findall(r"\w+", text_of(given[1])))
+
+    def decide(value: Value) -> Outcome:
+        if isinstance(value, Const | Dict | Seq):
+            return known(not names.isdisjoint(_type_names(value)))
+        label, owner = _identity(value)
+        return _symbolic(Subject("truth", f"{label} is {text_of(given[1])}", owner), None, value)
+
+    alts = frame.evaluate(given[0])
+    if not names <= _BUILT_IN and any(isinstance(alt.value, Const) for alt in alts):
+        # A member of an enum is known only by its value.
+        return Outcome([DOUBT], [DOUBT])
+    return _joined((alt.guard, decide(alt.value)) for alt in alts)
+
+
+def _type_names(value: Const | Dict | Seq) -> tuple[str, ...]:
+    if isinstance(value, Const):
+        return (type(value.value).__name__, "None") if value.value is None else (type(value.value).__name__,)
+    if isinstance(value, Dict):
+        return ("str",) if isinstance(value, Serialized) else ("dict", "Dict", "Mapping", "MutableMapping")
+    return ("tuple" if value.origin.node.type == "tuple" else "list", "List", "Sequence", "Iterable")
 
 
 def either(first: Outcome, second: Outcome) -> Outcome:
@@ -68,14 +103,14 @@ def either(first: Outcome, second: Outcome) -> Outcome:
 def compare(left: list[Alt], sign: str, right: list[Alt]) -> Outcome:
     if len(left) * len(right) > MOST_GUARDS:
         return Outcome([DOUBT], [DOUBT])
-    positive = {"!=": "==", "is": "==", "is not": "==", "not in": "in"}.get(sign, sign)
+    positive = _NEGATIONS.get(sign, "==" if sign == "is" else sign)
     outcome = _joined(
         (one.guard | other.guard, _compare(one.value, positive, other.value))
         for one in left
         for other in right
         if compatible(one.guard, other.guard)
     )
-    return outcome.negated() if sign in ("!=", "is not", "not in") else outcome
+    return outcome.negated() if sign in _NEGATIONS else outcome
 
 
 def _joined(outcomes: Iterator[tuple[Guard, Outcome]]) -> Outcome:

@@ -204,7 +204,8 @@ def elements(owner: Value, node: Node, frame: Frame) -> list[Alt]:
         owner = view(owner, "keys")
     if not isinstance(owner, Seq):
         return [Alt(owner.then("[]") if isinstance(owner, Opaque) else frame.unknown(node))]
-    pick = (node.id, frame)
+    # Which item a pass gets is another question than whether the loop runs.
+    pick = ("item", node.id, frame)
     alts = [alt for index, entry in enumerate(owner.items) for alt in under(entry.alts(), choice(pick, index))]
     return alts + ([Alt(frame.unknown(node), choice(pick))] if owner.is_open else [])
 

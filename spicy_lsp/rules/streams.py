@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from spicy_lsp.clients.request import Request, add_extra
-from spicy_lsp.resolve import occurrences
+from spicy_lsp.resolve import branches, occurrences
+from spicy_lsp.resolve.guards import admits
+from spicy_lsp.resolve.values import Const, Opaque
 from spicy_lsp.rules import chunks, lines, replies
 from spicy_lsp.rules.chunks import add_guard as add_guard
 from spicy_lsp.source import rewrite, syntax
@@ -30,7 +32,7 @@ def unguarded_reads(request: Request) -> Iterator[tuple[Origin, Node]]:
         alias = syntax.assigned_to(choices.node)
         names = occurrences.reads(choices.source, text_of(alias), alias.end_byte, loop.end_byte) if alias else []
         for read in (syntax.parent_of(node) for node in (choices.node, *names) if _is_indexed(node)):
-            if loop not in seen and not chunks.is_guarded(read, loop):
+            if loop not in seen and not chunks.is_guarded(read, loop) and _may_get_usage(choices.at(read), request):
                 seen.add(loop)
                 yield choices.at(read), loop
 
@@ -40,7 +42,7 @@ def _choices(request: Request) -> Iterator[tuple[Origin, Node]]:
     for choices, path in replies.reads(request, "choices"):
         chunk = text_of(choices.node.child(0))
         loops = (loop for loop in syntax.ancestors(choices.node) if loop.type in _LOOPS and chunk in _variables(loop))
-        if path == "[].choices" and (loop := next(loops, None)):
+        if path == "[].choices" and (loop := next(loops, None)) and _sees_every_chunk(choices.at(loop), request):
             yield choices, loop
     for lines_loop in _line_loops(request):
         source, loop = lines_loop
@@ -55,8 +57,39 @@ def _is_indexed(node: Node) -> bool:
     return syntax.is_field(node, "subscript", "value") and field(syntax.parent_of(node), "subscript").type != "slice"
 
 
+def _header(loop: Node) -> Node:
+    return loop if loop.type == "for_statement" else operands(loop)[1]
+
+
 def _variables(loop: Node) -> list[str]:
-    return re.findall(r"\w+", text_of(field(loop if loop.type == "for_statement" else operands(loop)[1], "left")))
+    return re.findall(r"\w+", text_of(field(_header(loop), "left")))
+
+
+def _sees_every_chunk(loop: Origin, request: Request) -> bool:
+    """A list of chunks may have been rid of the last one."""
+    iterable = field(_header(loop.node), "right")
+    if syntax.last_name(iterable) == "enumerate":
+        iterable = next(iter(operands(field(iterable, "arguments"))), iterable)
+    alts = request.call.site.frame.resolver.at(loop.at(iterable))
+    is_listed = any(syntax.last_name(hop.node) == "list" for alt in alts for hop in alt.trail)
+    return not is_listed and all(isinstance(alt.value, Opaque) for alt in alts)
+
+
+def _may_get_usage(read: Origin, request: Request) -> bool:
+    """Where usage is asked for only at times, the read must be known to run at those times."""
+    asked = [
+        alt.guard - request.guard
+        for alt in request.values("stream_options", "include_usage")
+        if isinstance(alt.value, Const) and alt.value.value is True
+    ]
+    if not asked or not all(asked):
+        return True
+    call, frame = request.call.anchor, request.call.site.frame
+    if read.source != call.source or syntax.enclosing(read.node, syntax.FUNCTIONS) != syntax.enclosing(
+        call.node, syntax.FUNCTIONS
+    ):
+        return False
+    return any(admits(branches.reach(read.node, frame), guard) for guard in asked)
 
 
 def request_usage(draft: Draft, request: Request) -> bool:

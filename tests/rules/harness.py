@@ -5,11 +5,40 @@ import io
 import re
 import tokenize
 from collections import Counter
+from pathlib import Path
 from textwrap import dedent
 
 from spicy_lsp.source import edits
 from spicy_lsp.workspace.fixing import Fixer
-from tests.programs import PRELUDE, checked, split
+from tests.programs import PRELUDE, SPICY, checked, split
+
+SHORTHAND = {
+    "$URL": f'"{SPICY}"',
+    "$HOST": '"https://api.spicyapi.ai"',
+    "$ENDPOINT": f'"{SPICY}/chat/completions"',
+    "$OPENROUTER": '"https://openrouter.ai/api/v1"',
+    "$KEY": 'os.environ["SPICY_API_KEY"]',
+    "$SONNET": '"anthropic/claude-sonnet-4.6/chat"',
+    "$GROK": '"xai/grok-4.7/chat"',
+    "$DEEPSEEK": '"deepseek/v4-pro/chat"',
+    "$CREATE": "client.chat.completions.create",
+    "$CAPPED": "messages=m, max_tokens=99",
+    "$WITH_USAGE": 'stream=True, stream_options={"include_usage": True}',
+    "$PRELUDE\n": PRELUDE.replace("import os", "import json\nimport os"),
+}
+
+
+def expanded(text):
+    return re.sub("|".join(map(re.escape, SHORTHAND)), lambda found: SHORTHAND[found[0]], text)
+
+
+def samples():
+    """The programs in `samples/`. Each opens with `=== name`, then `: code, code` for its marked ranges in order."""
+    for path in sorted((Path(__file__).parent / "samples").glob("*.txt")):
+        for sample in path.read_text(encoding="utf-8").split("=== ")[1:]:
+            head, _, program = sample.partition("\n")
+            name, _, codes = head.partition(": ")
+            yield f"{path.stem}: {name}", codes.replace(",", " ").split(), program
 
 
 class Harness:
@@ -23,19 +52,23 @@ class Harness:
         return re.sub(r"(?m)^(?:    )+", lambda found: "\t" * (len(found[0]) // 4), text).replace("\n", "\r\n")
 
     def files(self, program):
-        program = dedent(program).lstrip("\n")
+        program = expanded(dedent(program)).lstrip("\n")
         is_complete = "import " in program or program.startswith("---")
         return {name: self.styled(text) for name, text in split(program if is_complete else PRELUDE + program).items()}
 
     def finds(self, code, program, *, fix=None, safe=None, severity=None, says=None):
-        """`fix` maps old text to what the preferred fix makes of it; False means that there is no fix."""
+        """`fix` maps old text to what the preferred fix makes of it; False means that there is no fix.
+
+        `code` is that of every marked range, or a list with one for each.
+        """
         marked = self.files(program)
         files = {name: re.sub("[«»]", "", text) for name, text in marked.items()}
         workspace = checked(self.folder, files, self.store)
-        shown = [d for d in workspace.diagnostics() if d.code == code or d.severity in ("error", "warning")]
-        assert [(d.code, self.text_at(files, d.span)) for d in shown] == [
-            (code, text) for name in sorted(marked) for text in re.findall("(?s)«(.*?)»", marked[name])
-        ]
+        ranges = [text for name in sorted(marked) for text in re.findall("(?s)«(.*?)»", marked[name])]
+        codes = [code] * max(len(ranges), 1) if isinstance(code, str) else code
+        shown = [d for d in workspace.diagnostics() if d.code in codes or d.severity in ("error", "warning")]
+        assert [(d.code, self.text_at(files, d.span)) for d in shown] == list(zip(codes, ranges, strict=False))
+        assert len(shown) == len(ranges)
         offers = [Fixer(workspace).fixes(found) for found in shown]
         for found, fixes in zip(shown, offers, strict=True):
             assert severity in (None, found.severity) and (says or "") in found.message

@@ -44,6 +44,10 @@ def check(checked: Checked) -> Iterator[Finding]:
         # An empty default only says that the setting is required.
         return
     written = text_in(request.model.value) or ""
+    tests = (subject.label for clause in request.reach for guard in clause for subject, _, _ in guard)
+    if any(label.startswith(f"{written!r} in ") for label in tests):
+        # `if name in available:` may well keep this ID from the call.
+        return
     twin = similar.twin(written, catalog) or similar.twin(request.model_id, catalog)
     may_be_new = bool(CHAT_ID.fullmatch(request.model_id)) and catalog.may_lack_new_models and not twin
     subject = f"`{shown(request.model_id)}`"
