@@ -1,117 +1,194 @@
-"""Rewrites a client's URL and key, each at the deepest place that only moving code reads."""
+"""Rewrites a client's URL and key together, on every path that leads to its constructor."""
 
-from spicy_lsp.clients.request import KEY_VARIABLE, Request
-from spicy_lsp.migrate.clients import Sharing
+import re
+from collections import defaultdict
+
+from spicy_lsp.clients.request import HOST, KEY_VARIABLE, Call, Request
+from spicy_lsp.migrate import key_checks, places, settings
 from spicy_lsp.migrate.plan import Move, Note
-from spicy_lsp.resolve import environment
-from spicy_lsp.resolve.values import Alt, Const, Opaque, is_none, text_in
+from spicy_lsp.migrate.sharing import Sharing
+from spicy_lsp.resolve import environment, guards, occurrences
+from spicy_lsp.resolve.values import Alt, Dict, text_in
 from spicy_lsp.rules import connection
+from spicy_lsp.rules.fixes import has_effects, shown
 from spicy_lsp.source import syntax
 from spicy_lsp.source.source import Origin
 
+_SHORTEST_REAL_KEY = 16
+_READS_DOTENV_PRIVATELY = re.compile(rb"env_file|dotenv_values\(|from decouple import")
+_SESSION_UPKEEP = frozenset({"headers", "close", "aclose", "closed", "is_closed", "mount", "proxies", "verify"})
+
 
 def plan(move: Move, requests: list[Request], sharing: Sharing) -> None:
-    by_call = {request.call: request for request in requests}
-    groups = [requests] if requests[0].call.client else [[r for r in requests if r.call is call] for call in by_call]
-    seen = set()
-    for group in groups:
-        settings = frozenset(alt.trail for alt in (*group[0].call.urls, *group[0].call.keys))
-        if settings not in seen:
-            seen.add(settings)
-            _plan_url(move, group, sharing)
-            _plan_key(move, group, sharing)
+    groups: dict[object, list[Request]] = defaultdict(list)
+    for request in requests:
+        call = request.call
+        groups[None if call.client else frozenset(alt.trail for alt in (*call.urls, *call.keys))].append(request)
+    for group in groups.values():
+        _plan_url(move, group, sharing)
+        _plan_key(move, group, sharing)
+        _block_shared_session(move, group[0], sharing)
+
+
+def _calls(requests: list[Request]) -> list[Call]:
+    return list(dict.fromkeys(request.call for request in requests))
 
 
 def _plan_url(move: Move, requests: list[Request], sharing: Sharing) -> None:
     first, library = requests[0], requests[0].library
-    given = [alt for alt in first.call.urls if alt.trail and not environment.assigned_variable(alt.trail[0].node)]
+    urls = [alt for call in _calls(requests) for alt in call.urls]
+    given = [alt for alt in urls if alt.trail and not environment.assigned_variable(alt.trail[0].node)]
     right = library.base_url
-    if any(alt.value.parts for alt in first.call.urls) or library.name == "HTTP":
+    if any(alt.value.parts for alt in urls) or library.name == "HTTP":
         parts = [connection.url_part(request) if request.url else None for request in requests]
         found = [part for part in parts if part]
         if len(found) == len(parts) and len({text for _, text in found}) == 1:
             given, right = [alt for alt, _ in found], found[0][1]
         elif library.name == "HTTP":
-            return move.block(move.client, "Its URL is built in a way that cannot be rewritten safely.")
-    if given:
-        for place in _places(move, given, first, sharing, "URL"):
+            return move.block(move.client, f"Its URL cannot be rewritten safely. It must start with {HOST}.")
+    if not given:
+        if not library.add_setting(move.draft, first, "url", right):
+            move.block(move.client, f"Its arguments cannot be followed. Give it the base URL {right}.")
+        _note_unread(move, move.client, [request.url for request in requests if request.url], sharing)
+    elif any(_may_be_missing(request, request.call.urls) for request in requests):
+        _give_always(move, first, given, right, sharing)
+    else:
+        for start, alts in places.by_start(given).items():
+            place = places.deepest(alts, first, sharing)
+            # A URL that can still be configured would take the new key wherever it then points.
+            place = start if _is_configurable(place) else place
+            _claim(move, start, place, alts, first, sharing, "URL")
             move.draft.replace(place, right)
-    elif not library.add_setting(move.draft, first, "url", right):
-        move.block(move.client, f"Its arguments cannot be followed. Give it the base URL {right}.")
-    for request in requests if not given else ():
-        if request.url and request.url.value.variable:
-            move.changes.append(Note(move.client, f"This client no longer reads {request.url.value.variable}."))
     library.finish_url(move.draft, first)
     return None
+
+
+def _is_configurable(place: Origin) -> bool:
+    """The default of a field or parameter, as opposed to a constant."""
+    target = syntax.assigned_to(place.node)
+    if target is None:
+        return syntax.parent_of(place.node).type.endswith("default_parameter")
+    return occurrences.scope_of(target).type == "class_definition" and not syntax.last_name(target).isupper()
 
 
 def _plan_key(move: Move, requests: list[Request], sharing: Sharing) -> None:
     first = requests[0]
     given = [alt for request in requests for alt in request.keys if alt.trail]
+    move.old_keys.update(name for request in requests for name in settings.key_variables(request))
+    move.secrets += {text.removeprefix("Bearer ") for alt in given if (text := text_in(alt.value))}
     if not given:
         if not connection.add_key(move.draft, first):
             move.block(move.client, f"The place that gives it its key was not found. It must read {KEY_VARIABLE}.")
+    elif any(_may_be_missing(request, request.keys) for request in requests):
+        _give_always(move, first, given, None, sharing)
+    else:
+        for start, alts in places.by_start(given).items():
+            _write_key(move, start, alts, first, sharing)
+    _note_private_dotenv(move, given)
+
+
+def _note_private_dotenv(move: Move, keys: list[Alt]) -> None:
+    sources = {origin.source for alt in keys for origin in (*alt.trail, alt.value.origin)}
+    texts = [source.text.data for source in sources]
+    if any(map(_READS_DOTENV_PRIVATELY.search, texts)) and not any(b"load_dotenv(" in text for text in texts):
+        advice = f"Export {KEY_VARIABLE}: the way that this program reads .env does not put it in the environment."
+        move.to_do.append(Note(move.client, advice))
+
+
+def _write_key(move: Move, start: Origin, alts: list[Alt], request: Request, sharing: Sharing) -> None:
+    place = places.deepest(alts, request, sharing)
+    # An unset key must not reach the library, which would fall back to the old service's.
+    is_tested = place != start and key_checks.is_lenient(place) and key_checks.tests_of(place, request, sharing)
+    if is_tested and key_checks.stops_when_unset(place):
+        key_checks.read_leniently(move.draft, place)
+    else:
+        place = start if is_tested and key_checks.variable_in(place) else place
+        move.draft.replace(place, connection.key_value(move.draft, place, alts[0]))
+    _claim(move, start, place, alts, request, sharing, "key")
+    for alt in alts:
+        if len(text_in(alt.value) or "") >= _SHORTEST_REAL_KEY and not alt.value.variable:
+            if place.span.covers(alt.value.origin.span):
+                move.changes.append(Note(place, "Removed a key that was written in the source. Revoke it."))
+            elif not sharing.is_kept(alt.value.origin) and sharing.is_exclusive(alt.value.origin, request):
+                move.to_do.append(Note(alt.value.origin, "Remove and revoke this key, which is no longer sent."))
+    if place != start:
+        move.changes += key_checks.misnamed(place)
+
+
+def _claim(
+    move: Move, start: Origin, place: Origin, alts: list[Alt], request: Request, sharing: Sharing, what: str
+) -> None:
+    if place == start and (user := places.other_user(start, request, sharing)):
+        move.block(user, f"Code that stays behind uses this client's {what} too. Give that code a copy of its own.")
+    is_passed_in = place == start and start.node.type in ("identifier", "attribute")
+    if not _note_unread(move, place, alts, sharing) and is_passed_in and not all(text_in(alt.value) for alt in alts):
+        move.changes.append(Note(place, f"This client no longer takes its {what} from `{shown(start.text)}`."))
+
+
+def _note_unread(move: Move, place: Origin, alts: list[Alt], sharing: Sharing) -> bool:
+    """Returns whether the old value had a name."""
+    names = {name for alt in alts if (name := settings.setting_name(alt))} - {KEY_VARIABLE}
+    if names and not sharing.is_kept(place):
+        move.changes.append(Note(place, f"This client no longer reads {' or '.join(sorted(names))}."))
+    return bool(names)
+
+
+def _may_be_missing(request: Request, alts: list[Alt]) -> bool:
+    """Whether a setting that some paths give is absent on others, where the library would use its own."""
+    if request.library.name == "HTTP" or request.call.client is None:
+        return False
+    if not alts or any(not alt.trail for alt in alts):
+        return True
+    is_stored = all(syntax.parent_of(alt.trail[0].node).type == "assignment" for alt in alts)
+    return is_stored and any(map(request.allows, guards.neither(alt.guard for alt in alts)))
+
+
+def _give_always(move: Move, request: Request, given: list[Alt], url: str | None, sharing: Sharing) -> None:
+    """Turns `if x: options["base_url"] = x` into an entry of the first `options`. No `url` means the key."""
+    stores = [start.at(syntax.parent_of(start.node)) for start in places.by_start(given)]
+    targets = [syntax.field(store.node, "left") for store in stores]
+    resolver = sharing.resolver(request)
+    tables = [
+        alt.value
+        for store, target in zip(stores, targets, strict=True)
+        for alt in resolver.at(store.at(syntax.field(target, "value")))
+    ]
+    names = {syntax.text_of(syntax.field(target, "subscript")).strip("'\"") for target in targets}
+    display = tables[0].origin if tables else move.client
+    if (
+        all(target.type == "subscript" for target in targets)
+        and len(names) == 1
+        and all(isinstance(table, Dict) and not table.is_open and table.origin == display for table in tables)
+        and display.node.type in ("dictionary", "argument_list")
+        and request.call.client
+        and not request.call.client.is_open
+        and not any(has_effects(store) or sharing.is_kept(given[0].trail[0]) for store in stores)
+        and sharing.is_exclusive(display, request)
+    ):
+        move.draft.add(display, names.pop(), url or move.draft.environment(KEY_VARIABLE, display))
+        for store in stores:
+            move.draft.remove(_with_its_condition(store))
+        _note_unread(move, stores[0], given, sharing)
+    else:
+        what = f"the base URL {url}" if url else f"its key from {KEY_VARIABLE}"
+        move.block(given[0].trail[0], f"This is set on some paths only. The client must get {what} on all of them.")
+
+
+def _with_its_condition(store: Origin) -> Origin:
+    block = syntax.parent_of(syntax.statement_of(store.node))
+    around = store.at(syntax.parent_of(block))
+    is_alone = block.named_child_count == 1 and around.node.named_child_count == 2
+    return around if around.node.type == "if_statement" and is_alone and not has_effects(around) else store
+
+
+def _block_shared_session(move: Move, request: Request, sharing: Sharing) -> None:
+    """A session's own headers and base URL go with every request that it sends, to any host."""
+    callee = request.call.site.callee
+    if request.library.name != "HTTP" or not callee.calls:
         return
-    move.secrets += [text.removeprefix("Bearer ") for alt in given if (text := text_in(alt.value))]
-    for place in _places(move, given, first, sharing, "key"):
-        move.draft.replace(place, connection.key_value(move.draft, place, given[0]))
-        if any(text_in(alt.value) and alt.value.origin == place for alt in given):
-            move.changes.append(Note(place, "Removed a key that was written in the source. Revoke it."))
-
-
-def _places(move: Move, alts: list[Alt], request: Request, sharing: Sharing, what: str) -> list[Origin]:
-    """One for each expression that gives the setting."""
-    places = []
-    for start in dict.fromkeys(alt.trail[0] for alt in alts):
-        own = [alt for alt in alts if alt.trail[0] == start and not _is_absent_caller(alt)] or alts
-        deeper = [hop for hop in own[0].trail[1:] if all(hop in alt.trail for alt in own) and _stands_alone(hop)]
-        place = next(
-            (hop for hop in reversed(deeper) if not sharing.is_kept(hop) and sharing.is_exclusive(hop, request)), start
-        )
-        call = request.call
-        is_inside = any(one and one.origin.span.covers(start.span) for one in (call.client, call.arguments))
-        if (
-            place == start
-            and not is_inside
-            and (sharing.is_used_by_staying_call(start) or _is_shared(start, request, sharing))
-        ):
-            move.block(start, f"This {what} is also used by code that stays behind.")
-        places.append(place)
-        names = {name for alt in own if (name := setting_name(alt))} - {KEY_VARIABLE}
-        move.changes += [Note(place, f"This client no longer reads {name}.") for name in sorted(names)]
-    return places
-
-
-def _is_shared(start: Origin, request: Request, sharing: Sharing) -> bool:
-    target = syntax.assigned_to(start.node)
-    is_module_setting = target is not None and target.type == "attribute"
-    return not is_module_setting and not sharing.is_exclusive(start, request)
-
-
-def _is_absent_caller(alt: Alt) -> bool:
-    return isinstance(alt.value, Opaque) and alt.value.overrides == "callers"
-
-
-def _stands_alone(hop: Origin) -> bool:
-    """A literal, or a read of one named setting: not a helper's parameter, which other settings pass through too."""
-    node = hop.node
-    if node.type == "boolean_operator":
-        return all(_stands_alone(hop.at(side)) for side in syntax.operands(node))
-    if node.type in ("call", "subscript"):
-        key = node.child_by_field_name("subscript") or next(
-            iter(syntax.operands(syntax.field(node, "arguments"))), node
-        )
-        return key.type == "string" and syntax.parent_of(node).type != "attribute"
-    return node.type in ("string", "concatenated_string")
-
-
-def setting_name(alt: Alt) -> str | None:
-    """The environment variable, option or config key that a value is read from."""
-    value = alt.value
-    if value.variable or is_none(value) or isinstance(value, Const):
-        return value.variable
-    if isinstance(value, Opaque) and value.path.endswith("]") and not value.path.endswith("[]"):
-        return f"the setting `{value.path.rpartition('[')[2][:-1]}`"
-    if isinstance(value, Opaque) and "parse_args()." in value.path:
-        return f"--{value.path.rpartition('.')[2].replace('_', '-')}"
-    return None
+    session = callee.calls[0]
+    if callee.assigned or session.entries(0, "headers", "base_url"):
+        for use in sharing.uses(session.origin, request):
+            parent = syntax.parent_of(use.node)
+            if parent.type != "with_item" and syntax.last_name(parent) not in _SESSION_UPKEEP:
+                move.block(use, "This uses the same session, and would be sent the new key. Give it its own session.")

@@ -4,8 +4,8 @@ from spicy_lsp.catalog.models import Catalog, Model
 from spicy_lsp.clients.request import Rejection, Request
 from spicy_lsp.gateway import fields, verdicts
 from spicy_lsp.gateway.verdicts import Verdict
-from spicy_lsp.migrate.clients import Sharing
 from spicy_lsp.migrate.plan import Choices, Move, Note
+from spicy_lsp.migrate.sharing import Sharing
 from spicy_lsp.resolve.values import Dict, Entry, Seq, is_none, settled, text_in
 from spicy_lsp.rules import fixes, replies, streams
 from spicy_lsp.rules.fixes import shown

@@ -6,28 +6,34 @@ from spicy_lsp.catalog import similar
 from spicy_lsp.catalog.models import Catalog, Model
 from spicy_lsp.clients.request import Request
 from spicy_lsp.gateway import candidates
-from spicy_lsp.migrate.clients import Sharing
-from spicy_lsp.migrate.connection import setting_name
+from spicy_lsp.migrate.inspections import inspection
 from spicy_lsp.migrate.plan import Choices, Move, Note
+from spicy_lsp.migrate.settings import setting_name
+from spicy_lsp.migrate.sharing import Sharing
 from spicy_lsp.resolve import uses
 from spicy_lsp.resolve.guards import defaults_in
-from spicy_lsp.resolve.values import Opaque, text_in
+from spicy_lsp.resolve.resolver import Resolver
+from spicy_lsp.resolve.values import Opaque, Seq, only_constant, text_in
 from spicy_lsp.rules import fixes
 from spicy_lsp.rules.fixes import shown, written_at
 from spicy_lsp.source import syntax
 from spicy_lsp.source.source import Origin
-from spicy_lsp.source.syntax import is_field, last_name, parent_of
+from spicy_lsp.source.syntax import last_name, parent_of
 
-_TOKENIZER = re.compile(r"token|encod|cost|price|model_info|supports_", re.IGNORECASE)
-_INSPECTIONS = frozenset({"startswith", "endswith", "split", "rsplit", "partition", "find", "index", "replace"})
+# These search the web, speak, draw or were trained by their owner, so no catch-all stands in for them.
+_SPECIAL = re.compile(r"sonar|:online|search|audio|realtime|image|tts|^ft:")
 
 
 def chosen(request: Request, choices: Choices, catalog: Catalog) -> Model | None:
-    old = request.model_id
-    written = text_in(request.model.value) if request.model else None
-    mapped = choices.models.get(written or "") or choices.models.get(old or "")
-    twin = similar.twin(old, catalog) if old and not mapped else None
-    return twin if twin and not twin.unavailable else catalog.find(mapped or choices.fallback)
+    return _replacement(text_in(request.model.value) if request.model else None, request, choices, catalog)
+
+
+def _replacement(written: str | None, request: Request, choices: Choices, catalog: Catalog) -> Model | None:
+    old = request.library.sent_model(request.call, written) if written else ""
+    if mapped := choices.models.get(written or "") or choices.models.get(old):
+        return catalog.find(mapped)
+    twin = similar.twin(old, catalog) if old else None
+    return twin if twin and not twin.unavailable else None if _SPECIAL.search(old) else catalog.find(choices.fallback)
 
 
 def suggest(move: Move, old: str, requests: list[Request], choices: Choices, catalog: Catalog) -> None:
@@ -36,31 +42,81 @@ def suggest(move: Move, old: str, requests: list[Request], choices: Choices, cat
         move.candidates[old] = candidates.ranked(same, old, catalog, choices.dropped)[:3]
 
 
-def plan(move: Move, request: Request, target: Model | None, sharing: Sharing) -> None:
+def plan(
+    move: Move, request: Request, target: Model | None, sharing: Sharing, choices: Choices, catalog: Catalog
+) -> None:
     alt, old = request.model, request.model_id
     if alt is None:
-        return move.block(request.call.anchor, "The model of this call cannot be followed.")
-    at = alt.value.origin
-    if old is None:
-        if (name := setting_name(alt)) is None:
-            return move.block(at, "The source does not say which model this is, so it cannot be replaced.")
-        value = request.library.spell_model(request.call, target.id) if target else "an ID from `spicy-lsp models`"
+        return move.block(request.call.anchor, "The model of this call cannot be followed. Pass it as `model=`.")
+    at, name = alt.value.origin, setting_name(alt)
+    if old is None and name is None:
+        return move.block(at, "The source does not say which model this is. Write one here, or give it a default.")
+    if old is not None and target is None:
+        return move.block(at, _no_twin(old))
+    new = request.library.spell_model(request.call, target.id) if target else None
+    if (at, new) not in move.model_places:
+        move.model_places.add((at, new))
         _block_inspections(move, request, at, sharing)
-        return move.to_do.append(Note(at, f"Set {name} to {value}."))
-    if target is None:
-        return move.block(at, f"`{shown(old)}` has no twin on SpicyAPI. Choose a model for it.")
+    for hop in alt.trail:
+        _plan_menu(move, request, hop, sharing, choices, catalog)
+    if old is None or target is None or new is None:
+        return move.to_do.append(Note(at, f"Set {name} to {new or 'an ID from `spicy-lsp models`'}."))
     move.models[old] = target
-    new = request.library.spell_model(request.call, target.id)
     if old.endswith(":free"):
         move.changes.append(Note(at, f"`{shown(old)}` was free; {target.id} is a paid model."))
-    _block_inspections(move, request, at, sharing)
     if alt.value.variable:
         return move.to_do.append(Note(at, f"Set {alt.value.variable}={new} in .env."))
-    for name in filter(None, defaults_in(alt.guard)):
+    for label in filter(None, defaults_in(alt.guard)):
+        overridden = f"`{label[1:]}`" if label.startswith(".") else label
         move.changes.append(
-            Note(at, f"This is only the default. Where {name} is set, set it to a SpicyAPI model such as {new}.")
+            Note(at, f"This is only the default. Where {overridden} is set, set it to a SpicyAPI model such as {new}.")
         )
     return _write(move, request, new, sharing)
+
+
+def _no_twin(old: str) -> str:
+    if _SPECIAL.search(old):
+        return f"`{shown(old)}` does more than a plain chat model. To replace it anyway, map it by name."
+    return f"`{shown(old)}` has no twin on SpicyAPI. Choose a model for it."
+
+
+def _plan_menu(
+    move: Move, request: Request, default: Origin, sharing: Sharing, choices: Choices, catalog: Catalog
+) -> None:
+    """The `choices` of an option must offer the new IDs, or it would accept only those that fail."""
+    if (menu := _menu_beside(default)) is None:
+        return None
+    resolver = sharing.resolver(request)
+    listed = [alt.value for alt in resolver.at(menu)]
+    if len(listed) != 1 or not isinstance(listed[0], Seq) or listed[0].origin != menu:
+        return move.block(menu, "These choices cannot be rewritten. Write them out here as a list of strings.")
+    offered = set()
+    for item in map(menu.at, syntax.operands(menu.node)):
+        written = text_in(only_constant(resolver.at(item)))
+        target = _replacement(written, request, choices, catalog) if written else None
+        if target is None:
+            move.block(item, _no_twin(written or item.text))
+            if written:
+                suggest(move, written, [], choices, catalog)
+        elif target.id in offered and item.node.type == "string":
+            move.draft.remove(item)
+        else:
+            offered.add(target.id)
+            move.draft.replace(item, request.library.spell_model(request.call, target.id))
+    return None
+
+
+def _menu_beside(default: Origin) -> Origin | None:
+    """argparse's `choices=[...]`, or click's `type=Choice([...])`."""
+    is_default = last_name(syntax.field(parent_of(default.node), "name")) == "default"
+    call = syntax.receiving_call(default.node) if is_default else None
+    for keyword in syntax.operands(syntax.field(call, "arguments")) if call else ():
+        value = syntax.field(keyword, "value")
+        if last_name(syntax.field(keyword, "name")) == "choices":
+            return default.at(value)
+        if value.type == "call" and last_name(value) == "Choice":
+            return default.at(syntax.field(value, "arguments").named_child(0) or value)
+    return None
 
 
 def _write(move: Move, request: Request, new: str, sharing: Sharing) -> None:
@@ -72,7 +128,7 @@ def _write(move: Move, request: Request, new: str, sharing: Sharing) -> None:
         if not (is_implied and request.library.add_field(move.draft, request.call, "model", new)):
             move.block(alt.value.origin, f"This model cannot be replaced where it is written. Use {new}.")
         return
-    others = [use for use in sharing.uses(place, request) if _is_handed_to_library(use, request)]
+    others = [use for use in sharing.uses(place, request) if _is_handed_to_library(use, sharing.resolver(request))]
     if not others and not sharing.is_used_by_staying_call(place):
         move.draft.replace(place, new)
         return
@@ -83,40 +139,20 @@ def _write(move: Move, request: Request, new: str, sharing: Sharing) -> None:
             Note(own, f"Wrote the model here, because code that stays behind also uses `{shown(own.text)}`.")
         )
     else:
-        move.block(others[0] if others else place, "This model is also used by code that stays behind.")
+        user = others[0] if others else place
+        move.block(user, "This model is also used by code that stays behind. Give that code a model of its own.")
 
 
-def _is_handed_to_library(use: Origin, request: Request) -> bool:
+def _is_handed_to_library(use: Origin, resolver: Resolver) -> bool:
     call = syntax.receiving_call(uses.carrier_of(use.node))
     if call is None or uses.is_displayed(use):
         return False
-    callees = request.call.site.frame.resolver.at(use.at(syntax.field(call, "function")))
+    callees = resolver.at(use.at(syntax.field(call, "function")))
     is_keyword = parent_of(use.node).type == "keyword_argument"
     return is_keyword and any(isinstance(alt.value, Opaque) for alt in callees)
 
 
 def _block_inspections(move: Move, request: Request, place: Origin, sharing: Sharing) -> None:
     for use in sharing.uses(place, request):
-        if how := _inspection(use):
+        if how := inspection(use, request.model_id, sharing.resolver(request)):
             move.block(use, f"The model ID is {how} here, which a SpicyAPI ID would upset.")
-
-
-def _inspection(use: Origin) -> str | None:
-    node = use.node
-    parent, call = parent_of(node), syntax.receiving_call(node)
-    if parent.type in ("comparison_operator", "match_statement") and not uses.is_presence_test(use):
-        is_whole_container = (
-            parent.type == "comparison_operator"
-            and parent.child(0).type != "string"
-            and parent.child(0) != node
-            and syntax.field(parent, "operators").type.endswith("in")
-        )
-        return None if is_whole_container else "compared"
-    if is_field(node, "attribute", "object") and last_name(parent) in _INSPECTIONS:
-        return "taken apart"
-    is_key = call is not None and last_name(call) == "get" and syntax.operands(parent)[0] == node
-    if is_key or is_field(node, "subscript", "subscript"):
-        return "looked up in a table"
-    if call is not None and last_name(call) in ("match", "search", "fullmatch"):
-        return "compared"
-    return "handed to a tokenizer or price list" if call is not None and _TOKENIZER.search(last_name(call)) else None

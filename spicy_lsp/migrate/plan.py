@@ -38,10 +38,25 @@ class Move:
     """For each model that needs a choice, the best first."""
     droppable: list[str] = field(default_factory=list)
     secrets: list[str] = field(default_factory=list)
+    old_keys: set[str] = field(default_factory=set)
+    """The names under which it used to find its key."""
+    model_places: set[tuple[Origin, str | None]] = field(default_factory=set)
+    """Models whose other uses have been looked at, each with its new spelling."""
 
     def block(self, at: Origin, text: str) -> None:
-        if Note(at, text) not in self.blockers:
-            self.blockers.append(Note(at, text))
+        self.blockers.append(Note(at, text))
+
+    def sort_notes(self) -> None:
+        """Into the order of the source, and each once for a line."""
+        for notes in (self.changes, self.to_do, self.blockers):
+            firsts: dict[tuple[str, int, str], Note] = {}
+            for note in notes:
+                firsts.setdefault((*_line(note.at), note.text), note)
+            notes[:] = sorted(firsts.values(), key=lambda note: _line(note.at))
+
+
+def _line(place: Origin) -> tuple[str, int]:
+    return place.source.path, place.source.text.line_of(place.node.start_byte)
 
 
 class Plan(NamedTuple):

@@ -1,29 +1,30 @@
 """Keeps a client's embeddings, audio, images and files on the old service, through a second client."""
 
 import re
+from collections.abc import Collection
+from itertools import count
 
 from spicy_lsp.clients.request import Request
-from spicy_lsp.migrate.clients import Client, Sharing
+from spicy_lsp.migrate.clients import Client
 from spicy_lsp.migrate.plan import Move, Note
+from spicy_lsp.migrate.sharing import Sharing
 from spicy_lsp.resolve import occurrences, uses
 from spicy_lsp.resolve.resolver import Resolver
 from spicy_lsp.resolve.values import is_none
 from spicy_lsp.source import rewrite, syntax
-from spicy_lsp.source.source import Origin
+from spicy_lsp.source.source import Origin, Source
 from spicy_lsp.source.syntax import field, is_field, last_name, parent_of
 
 _HARMLESS = frozenset({"close", "aclose", "base_url", "is_closed", "timeout", "max_retries"})
+_STORES = frozenset({"files", "uploads", "vector_stores", "caches", "conversations", "containers", "responses"})
+_CONSUMERS_OF_FILES = frozenset({"batches", "fine_tuning", "tunings"})
 
 
 def staying_uses(move: Move, client: Client, sharing: Sharing) -> list[Origin]:
     """The reads of a client that must keep the old service. Blocks it if it goes where it cannot be followed."""
     first = client.text[0]
     others = [request for request in client.requests if not request.call.protocol and request.call.endpoint != "models"]
-    if first.call.client is None:
-        for request in others:
-            move.block(request.call.anchor, "This call shares the module's settings, and SpicyAPI does not serve it.")
-        return []
-    if first.call.client is first.call.arguments:
+    if first.call.client in (None, first.call.arguments):
         return []
     staying = [root for request in others if (root := _client_read(request))]
     for use in sharing.uses(client.origin, first):
@@ -33,7 +34,23 @@ def staying_uses(move: Move, client: Client, sharing: Sharing) -> list[Origin]:
             staying += [] if is_listing else [use]
         elif not (attribute or uses.is_presence_test(use) or parent_of(use.node).type == "with_item"):
             move.block(use, "The client is handed to code that cannot be followed, which may use it for anything.")
+    _block_stored_state(move, staying)
     return list(dict.fromkeys(staying))
+
+
+def _block_stored_state(move: Move, staying: list[Origin]) -> None:
+    """What one service stores, the other cannot be asked about."""
+    resources = {use: last_name(parent_of(use.node)) for use in staying}
+    stores = _STORES if _CONSUMERS_OF_FILES.isdisjoint(resources.values()) else _STORES - {"files"}
+    for use, resource in resources.items():
+        call = syntax.enclosing(use.node, ("call",))
+        if resource in stores and not (call and occurrences.is_statement(call)):
+            move.block(use, f"`{resource}` are stored by the old service, where a call to SpicyAPI cannot use them.")
+
+
+def unused_name(name: str, sources: Collection[Source]) -> str:
+    numbered = (f"{name}_{number}" if number > 1 else name for number in count(1))
+    return next(new for new in numbered if not any(re.search(rf"\b{new}\b".encode(), one.text.data) for one in sources))
 
 
 def _client_read(request: Request) -> Origin:
@@ -57,14 +74,13 @@ def plan(move: Move, client: Client, staying: list[Origin]) -> None:
         if not name or not _reads_directly(use, name, made, resolver):
             move.block(
                 use,
-                "SpicyAPI does not serve this call, and the client reaches it in a way that cannot be split safely.",
+                "SpicyAPI does not serve this call, and the client cannot be split safely. Give it its own client.",
             )
     if move.blockers or target is None:
         return
     sources = {made.source, *(use.source for use in staying)}
-    new = f"{'_' * name.startswith('_')}{move.service if move.service != 'unknown' else 'old'}_client"
-    while any(re.search(rf"\b{new}\b".encode(), source.text.data) for source in sources):
-        new += "_kept"
+    service = move.service if move.service != "unknown" else "old"
+    new = unused_name(f"{'_' * name.startswith('_')}{service}_client", sources)
     owner = syntax.text_of(target).removesuffix(name)
     move.draft.add_statement(made, f"{owner}{new} = {made.text}", after=True)
     for use in staying:
@@ -72,9 +88,7 @@ def plan(move: Move, client: Client, staying: list[Origin]) -> None:
         if use.node.type == "identifier" and use.source != made.source:
             imported = resolver.find(occurrences.bindings, name, use.source)[0]
             move.draft.import_beside(use.at(imported), new)
-    move.changes.append(
-        Note(made, f"`{new}` keeps the old service and key for {len(staying)} call(s) that SpicyAPI does not serve.")
-    )
+    move.changes.append(Note(made, f"`{new}` keeps the old service and key for what SpicyAPI does not serve."))
 
 
 def _reads_directly(use: Origin, name: str, made: Origin, resolver: Resolver) -> bool:

@@ -1,5 +1,6 @@
 """Collects the parts of one fix or migration, and turns them into edits that fit together."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from tree_sitter import Node
@@ -9,12 +10,14 @@ from spicy_lsp.source.edits import Edit, in_order
 from spicy_lsp.source.source import Origin, Source
 
 _CONTAINERS = ("argument_list", "dictionary", "list", "tuple")
+_OPTIONAL_DICTS = ("extra_body", "model_kwargs", "extra_headers", "default_headers", "headers")
 
 
 @dataclass
 class _Items:
     removed: set[Node] = field(default_factory=set)
     added: dict[str, object] = field(default_factory=dict)
+    loses_remarks: bool = False
 
 
 class Draft:
@@ -45,14 +48,24 @@ class Draft:
         added[name] = earlier | value if isinstance(earlier, dict) and isinstance(value, dict) else value
         return self
 
-    def remove(self, origin: Origin) -> "Draft":
+    def remove(self, origin: Origin, *, with_remark: bool = False) -> "Draft":
         """Removes an item of an argument list, dict or list, or else the statement that the node is in."""
         parent = syntax.parent_of(origin.node)
         if parent.type in _CONTAINERS:
-            self._items.setdefault(origin.at(parent), _Items()).removed.add(origin.node)
+            items = self._items.setdefault(origin.at(parent), _Items())
+            items.removed.add(origin.node)
+            items.loses_remarks |= with_remark
         else:
             self._statements.add(origin.at(syntax.statement_of(origin.node)))
         return self
+
+    def rewrites(self, origin: Origin) -> bool:
+        """Whether a node, or one around it, is replaced or removed."""
+        for one in map(origin.at, (origin.node, *syntax.ancestors(origin.node))):
+            items = self._items.get(one.at(syntax.parent_of(one.node)))
+            if one in self._replaced or one in self._statements or (items and one.node in items.removed):
+                return True
+        return False
 
     def add_statement(self, anchor: Origin, code: str, *, after: bool) -> "Draft":
         """Adds lines before or after the statement that the node is in."""
@@ -66,10 +79,11 @@ class Draft:
             offset, code = statement.start_byte, f"{code}\n{indent}"
         return self.edit(rewrite.insert(anchor.source, offset, code))
 
-    def environment(self, name: str, near: Origin) -> rewrite.Code:
-        """Code that reads a variable and fails if it is unset."""
+    def environment(self, name: str, near: Origin, *, may_be_unset: bool = False) -> rewrite.Code:
+        """Code that reads a variable, and by default fails if it is unset."""
         self._need_os[near.source] = min(near.node.start_byte, self._need_os.get(near.source, near.node.start_byte))
-        return rewrite.Code(f"os.environ[{rewrite.literal(name, near)}]")
+        written = rewrite.literal(name, near)
+        return rewrite.Code(f"os.getenv({written})" if may_be_unset else f"os.environ[{written}]")
 
     def absorb(self, other: "Draft") -> None:
         self._edits += other._edits
@@ -79,11 +93,14 @@ class Draft:
         for source, offset in other._need_os.items():
             self._need_os[source] = min(offset, self._need_os.get(source, offset))
         for container, items in other._items.items():
-            self._items.setdefault(container, _Items()).removed |= items.removed
+            own = self._items.setdefault(container, _Items())
+            own.removed |= items.removed
+            own.loses_remarks |= items.loses_remarks
             for name, value in items.added.items():
                 self.add(container, name, value)
 
-    def edits(self) -> list[Edit]:
+    def edits(self, is_needed: Callable[[Origin], bool] = lambda _: False) -> list[Edit]:
+        """`is_needed` spares an imported name that its own file no longer reads."""
         self._drop_emptied_keywords()
         removed = [container.at(node) for container, items in self._items.items() for node in items.removed]
         gone = {*removed, *self._statements}
@@ -91,11 +108,12 @@ class Draft:
         for container, items in self._items.items():
             around = (container.at(node) for node in (container.node, *syntax.ancestors(container.node)))
             if (items.removed or items.added) and gone.isdisjoint(around):
-                edits += rewrite.change_items(container, items.removed, list(items.added.items()))
+                added = list(items.added.items())
+                edits += rewrite.change_items(container, items.removed, added, remarks=items.loses_remarks)
         inside = (one for one in self._replaced if not gone.isdisjoint(map(one.at, syntax.ancestors(one.node))))
         moot = {origin.span for origin in inside}
         edits += [edit for edit in self._edits if edit[:3] not in moot]
-        tidied, emptied = imports.tidy(gone | self._replaced, self._imported_beside, edits)
+        tidied, emptied = imports.tidy(gone | self._replaced, self._imported_beside, edits, is_needed)
         statements = self._statements | emptied
         return in_order([*edits, *tidied, *(_remove_statement(statement, statements) for statement in statements)])
 
@@ -106,15 +124,15 @@ class Draft:
             emptied = not items.added and len(items.removed) == len(syntax.operands(container.node))
             if emptied and container.node.type == "dictionary" and holder.type == "keyword_argument":
                 name = syntax.text_of(syntax.field(holder, "name"))
-                if name in ("extra_body", "model_kwargs") and b"#" not in (container.node.text or b""):
+                if name in _OPTIONAL_DICTS and (items.loses_remarks or b"#" not in (container.node.text or b"")):
                     self.remove(container.at(holder))
 
 
 def _remove_statement(statement: Origin, removed: set[Origin]) -> Edit:
     text, node = statement.source.text, statement.node
     block = syntax.parent_of(node)
-    siblings = syntax.operands(block)
-    last_left = block.type == "block" and node == siblings[-1] and all(statement.at(s) in removed for s in siblings)
+    siblings = syntax.operands(block) if block.type == "block" else []
+    last_left = siblings[-1:] == [node] and all(statement.at(sibling) in removed for sibling in siblings)
     last_line = text.line_of(node.end_byte)
     after = text.data[node.end_byte : text.line_end(last_line)]
     if last_left or text.before(node.start_byte).strip() or after.strip().startswith(b";"):

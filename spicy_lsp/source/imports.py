@@ -2,13 +2,15 @@
 
 import re
 import sys
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from tree_sitter import Node
 
 from spicy_lsp.source import rewrite, syntax
 from spicy_lsp.source.edits import Edit
 from spicy_lsp.source.source import Origin, Source
+
+_WORD = re.compile(r"\b[^\W\d]\w*")
 
 
 def add_os(source: Source, needed_at: int) -> list[Edit]:
@@ -44,15 +46,18 @@ def _is_preamble(node: Node) -> bool:
     return node.type == "expression_statement" and (node.child(0).type == "string" or node.text == b"_")
 
 
-def tidy(gone: Collection[Origin], beside: Mapping[Origin, str], edits: list[Edit]) -> tuple[list[Edit], set[Origin]]:
-    """Edits to `from … import` lists, and the statements that lose their last name."""
-    written = " ".join(edit.text for edit in edits)
-    words = {(origin.source, word) for origin in gone for word in re.findall(r"\b[^\W\d]\w*", origin.text)}
+def tidy(
+    gone: Collection[Origin], beside: Mapping[Origin, str], edits: list[Edit], is_needed: Callable[[Origin], bool]
+) -> tuple[list[Edit], set[Origin]]:
+    """Edits to import lists, and the statements that lose their last name."""
+    written = {(edit.path, word) for edit in edits for word in _WORD.findall(edit.text)}
+    words = {(origin.source, word) for origin in gone for word in _WORD.findall(origin.text)}
     unused = {
         name
         for source, word in words
+        if (source.path, word) not in written
         for name in _only_import(source, word, gone)
-        if not re.search(rf"\b{word}\b", written)
+        if not is_needed(name)
     }
     result = [
         rewrite.replace(name, rewrite.Code(new if name in unused else f"{name.text}, {new}"))
@@ -72,16 +77,22 @@ def tidy(gone: Collection[Origin], beside: Mapping[Origin, str], edits: list[Edi
     return result, emptied
 
 
-def _only_import(source: Source, word: str, gone: Collection[Origin]) -> Iterator[Origin]:
+def _only_import(source: Source, word: str, gone: Collection[Origin]) -> list[Origin]:
     """The name in an import, if every other mention of it is inside something that goes."""
-    names = (Origin(source, node) for node in source.names(word, 0, len(source.text.data)))
     imported = []
-    for name in names:
-        if syntax.parent_of(syntax.parent_of(name.node)).type == "import_from_statement":
-            imported.append(name)
-        elif not any(name.at(node) in gone for node in (name.node, *syntax.ancestors(name.node))):
-            return
-    is_exported = source.path.endswith("__init__.py") or b"__all__" in source.text.data
-    for name in imported if not is_exported else ():
-        if syntax.parent_of(name.node) != syntax.field(syntax.parent_of(syntax.parent_of(name.node)), "module_name"):
-            yield name
+    for node in source.names(word, 0, len(source.text.data)):
+        if _is_removable_import(node):
+            imported.append(Origin(source, node))
+        elif not any(Origin(source, around) in gone for around in (node, *syntax.ancestors(node))):
+            return []
+    is_exported = imported and (source.path.endswith("__init__.py") or b"__all__" in source.text.data)
+    return [] if is_exported else imported
+
+
+def _is_removable_import(name: Node) -> bool:
+    """A whole module may be imported for its effects, unless it is one of Python's own."""
+    item = syntax.parent_of(name)
+    statement = syntax.parent_of(item)
+    if statement.type == "import_statement":
+        return item.child_count == 1 and syntax.text_of(name) in sys.stdlib_module_names
+    return statement.type == "import_from_statement" and item != syntax.field(statement, "module_name")

@@ -54,8 +54,13 @@ def rename_key(key: Origin, name: str) -> Edit:
     return replace(key, Code(name) if key.node.type == "identifier" else name)
 
 
-def change_items(container: Origin, removed: Iterable[Node], added: Sequence[tuple[str, object]] = ()) -> list[Edit]:
-    """Removes and adds items of one argument list, dict or list in one go, so that the commas come out right."""
+def change_items(
+    container: Origin, removed: Iterable[Node], added: Sequence[tuple[str, object]] = (), *, remarks: bool = False
+) -> list[Edit]:
+    """Removes and adds items of one argument list, dict or list in one go, so that the commas come out right.
+
+    With `remarks`, an item that has a line to itself takes the comment on that line with it.
+    """
     source, text = container.source, container.source.text
     items, gone = operands(container.node), set(removed)
     kept = [item for item in items if item not in gone]
@@ -74,7 +79,7 @@ def change_items(container: Origin, removed: Iterable[Node], added: Sequence[tup
         after = text.data[end : text.line_end(text.line_of(end))]
         previous = item.prev_sibling
         assert previous is not None
-        if _starts_line(source, item) and not after.strip():
+        if _starts_line(source, item) and (not after.strip() or (remarks and after.strip().startswith(b"#"))):
             start, end = text.line_start(text.line_of(item.start_byte)), text.line_start(text.line_of(end) + 1)
         elif (
             kept

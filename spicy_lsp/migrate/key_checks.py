@@ -1,0 +1,97 @@
+"""Recognises the code with which a program makes sure that it has a key."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from spicy_lsp.clients.request import KEY_VARIABLE, Request
+from spicy_lsp.migrate.plan import Note
+from spicy_lsp.migrate.sharing import Sharing
+from spicy_lsp.resolve import occurrences, uses
+from spicy_lsp.source import syntax
+from spicy_lsp.source.draft import Draft
+from spicy_lsp.source.source import Origin
+from spicy_lsp.source.syntax import field, last_name, operands, parent_of, text_of
+
+_LENIENT_READERS = re.compile(r"(?:os\.)?(?:getenv|environ\.get)")
+_OLD_SERVICE = re.compile(r"open_?ai|open_?router|anthropic|claude|gemini|google", re.IGNORECASE)
+_EXITS = frozenset({"exit", "sys.exit", "quit", "st.stop"})
+
+
+def names_old_service(text: str) -> bool:
+    return _OLD_SERVICE.search(text) is not None
+
+
+def misnamed(read: Origin) -> list[Note]:
+    """For a variable that gets the new key under the old service's name."""
+    target = syntax.assigned_to(read.node)
+    name = last_name(target) if target is not None else ""
+    return (
+        [Note(read, f"`{name}` now holds the SpicyAPI key. Consider renaming it.")] if names_old_service(name) else []
+    )
+
+
+def variable_in(read: Origin) -> Node | None:
+    """The string in `os.getenv("NAME")`, if any default is empty."""
+    if read.node.type != "call" or not _LENIENT_READERS.fullmatch(text_of(field(read.node, "function"))):
+        return None
+    name, *defaults = operands(field(read.node, "arguments")) or [read.node]
+    is_plain = name.type == "string" and all(text_of(default) in ("None", '""', "''") for default in defaults)
+    return name if is_plain else None
+
+
+def is_lenient(read: Origin) -> bool:
+    """Whether it reads only the environment, and gives nothing where that has nothing."""
+    if read.node.type == "boolean_operator":
+        return all(is_lenient(read.at(side)) for side in operands(read.node))
+    return variable_in(read) is not None
+
+
+def read_leniently(draft: Draft, read: Origin) -> None:
+    if name := variable_in(read):
+        draft.replace(read.at(name), KEY_VARIABLE)
+    else:
+        draft.replace(read, draft.environment(KEY_VARIABLE, read, may_be_unset=True))
+
+
+def tests_of(read: Origin, request: Request, sharing: Sharing) -> list[Origin]:
+    return list(filter(uses.is_presence_test, (read, *sharing.uses(read, request))))
+
+
+def stops_when_unset(read: Origin) -> bool:
+    """Whether the value is assigned, and no statement can use it before one that leaves if it is missing."""
+    target, statement = syntax.assigned_to(read.node), syntax.statement_of(read.node)
+    if target is None or syntax.enclosing(statement, ("try_statement",)):
+        return False
+    name, can_be_none = text_of(target), len(operands(field(read.node, "arguments"))) == 1
+    guard = next((one for one in _following(statement) if name in text_of(one)), statement)
+    if guard.type != "if_statement":
+        return False
+    if text_of(field(guard, "condition")) not in (f"not {name}", *[f"{name} is None"] * can_be_none):
+        return False
+    last = (operands(field(guard, "consequence")) or [guard])[-1]
+    if last.type == "return_statement":
+        scope = occurrences.scope_of(target)
+        bound = occurrences.bindings(read.source, name, *scope.byte_range)
+        return target.type == "identifier" and not any(map(occurrences.is_declaration, bound))
+    return last.type == "raise_statement" or text_of(field(last.child(0) or last, "function")) in _EXITS
+
+
+def _following(statement: Node) -> Iterator[Node]:
+    """Up to the first that is not an assignment of a setting, and so may run code that uses the value."""
+    while (following := statement.next_named_sibling) is not None:
+        statement = following
+        if not statement.is_extra:
+            yield statement
+            value = field(statement.child(0) or statement, "right")
+            if parent_of(value).type != "assignment" or last_name(value) not in ("", "getenv", "get"):
+                return
+
+
+def check_around(test: Origin) -> list[Node]:
+    """What a test decides, and so where its messages are: the branch that it guards, or its assertion."""
+    statement = syntax.statement_of(test.node)
+    if statement.type == "if_statement":
+        return [field(statement, "consequence"), *statement.children_by_field_name("alternative")]
+    return [statement] if statement.type == "assert_statement" else []

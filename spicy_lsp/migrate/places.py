@@ -1,0 +1,73 @@
+"""Where to rewrite a URL or key: at the deepest place that only moving code reads, and nothing else can override."""
+
+from collections import defaultdict
+
+from spicy_lsp.clients.request import Request
+from spicy_lsp.migrate.sharing import Sharing
+from spicy_lsp.resolve.values import Alt, Const, Opaque, Value
+from spicy_lsp.source import syntax
+from spicy_lsp.source.source import Origin
+
+
+def by_start(alts: list[Alt]) -> dict[Origin, list[Alt]]:
+    """Grouped by the expression that hands them to the library."""
+    groups = defaultdict(list)
+    for alt in {alt.trail: alt for alt in alts}.values():
+        groups[alt.trail[0]].append(alt)
+    return groups
+
+
+def deepest(alts: list[Alt], request: Request, sharing: Sharing) -> Origin:
+    """For alternatives that have one start, which is the place of last resort."""
+    start, *deeper = alts[0].trail
+    suitable = (
+        hop
+        for hop in reversed(deeper)
+        if all(hop in alt.trail for alt in alts)
+        and _stands_alone(hop)
+        and _is_whole(hop, alts, request, sharing)
+        and not _configures_a_module(hop)
+        and not sharing.is_kept(hop)
+        and sharing.is_exclusive(hop, request)
+    )
+    return next(suitable, start)
+
+
+def other_user(start: Origin, request: Request, sharing: Sharing) -> Origin | None:
+    """Code that stays behind, and would get what is written at a start."""
+    call = request.call
+    if any(one and one.origin.span.covers(start.span) for one in (call.client, call.arguments)):
+        return None
+    target = syntax.assigned_to(start.node)
+    if target is not None and target.type == "attribute":
+        return start if sharing.is_used_by_staying_call(start) else None
+    return sharing.other_user(start, request)
+
+
+def _stands_alone(hop: Origin) -> bool:
+    """A literal, or a read of one named setting: not a helper's parameter, which other settings pass through too."""
+    node = hop.node
+    if node.type == "boolean_operator":
+        return all(_stands_alone(hop.at(side)) for side in syntax.operands(node))
+    if node.type in ("call", "subscript"):
+        key = node.child_by_field_name("subscript") or next(
+            iter(syntax.operands(syntax.field(node, "arguments"))), node
+        )
+        return key.type == "string" and syntax.parent_of(node).type != "attribute"
+    return node.type in ("string", "concatenated_string")
+
+
+def _is_whole(hop: Origin, alts: list[Alt], request: Request, sharing: Sharing) -> bool:
+    """The value itself, and not `open("key.txt")` or a table that it is taken from."""
+    there = {_identity(alt.value) for alt in sharing.resolver(request).at(hop)}
+    return all(_identity(alt.value) in there for alt in alts)
+
+
+def _identity(value: Value) -> object:
+    return value.path if isinstance(value, Opaque) else value.value if isinstance(value, Const) else value
+
+
+def _configures_a_module(hop: Origin) -> bool:
+    """`openai.api_key = ...` reaches calls that never name it."""
+    target = syntax.assigned_to(hop.node)
+    return target is not None and target.type == "attribute" and syntax.field(target, "object").text != b"self"

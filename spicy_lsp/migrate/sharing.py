@@ -1,0 +1,123 @@
+"""Answers whether an edit would also reach code that does not move."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from spicy_lsp.clients.openai import ModuleLevel
+from spicy_lsp.clients.request import Request
+from spicy_lsp.resolve import uses
+from spicy_lsp.resolve.guards import Guard
+from spicy_lsp.resolve.resolver import Resolver
+from spicy_lsp.resolve.values import Opaque, Trail
+from spicy_lsp.source import syntax
+from spicy_lsp.source.source import Origin
+
+
+def _trails(request: Request) -> Iterator[Trail]:
+    call = request.call
+    for alt in filter(None, (request.model, request.url, *request.keys)):
+        yield alt.trail
+        yield from (part.trail for part in alt.value.parts)
+    for name in call.body.entries:
+        yield from ((*entry.trail, entry.holder) for entry in request.entries(str(name)))
+    yield from ((*rejection.entry.trail, rejection.entry.holder) for rejection in call.rejections)
+
+
+def _origins(request: Request) -> set[Origin]:
+    call = request.call
+    return {one.origin for one in (call.arguments, call.client, *call.site.callee.calls[:1]) if one}
+
+
+def _hops(requests: Iterable[Request]) -> set[Origin]:
+    return {hop for request in requests for trail in _trails(request) for hop in trail}
+
+
+def _unfollowed_names(requests: Iterable[Request]) -> set[str]:
+    """`KEY` for a key or URL that is `settings.KEY` or `app.config["KEY"]`, which a framework fills in."""
+    values = (alt.value for request in requests for alt in filter(None, (request.url, *request.keys)))
+    paths = {value.path for value in values if isinstance(value, Opaque) and not (value.variable or value.overrides)}
+    return {found[1] for path in paths if (found := re.search(r"[.\[](\w+)\]?$", path))}
+
+
+class Sharing:
+    def __init__(self, requests: list[Request]) -> None:
+        self._requests = requests
+        self._through: dict[Origin, dict[Trail, None]] = defaultdict(dict)
+        self._at: dict[Origin, list[Request]] = defaultdict(list)
+        self._all_uses: dict[Origin, list[Origin]] = {}
+        self._resolvers: dict[str, Resolver] = {}
+        for request in requests:
+            for origin in _origins(request):
+                self._at[origin].append(request)
+            for trail in _trails(request):
+                for hop in trail:
+                    self._through[hop][trail] = None
+
+    def set_moving(self, requests: Iterable[Request]) -> None:
+        self._moving = set(requests)
+        self.staying = [request for request in self._requests if request not in self._moving]
+        self._staying_hops = _hops(self.staying)
+        self._staying_names = _unfollowed_names(self.staying)
+        others = [request for request in self._requests if request not in self._moving or not request.call.protocol]
+        self._not_moving_whole = {origin for request in others for origin in _origins(request)}
+        modules = (one for one in others if isinstance(one.library, ModuleLevel) and one.call.endpoint != "models")
+        self.roots_of_staying_modules = {self.resolver(request).project.root for request in modules}
+        """The projects in which a call that stays depends on the settings of the `openai` module."""
+        self._uses: dict[Origin, list[Origin]] = {}
+        self.set_kept([])
+
+    def set_kept(self, requests: list[Request]) -> None:
+        """Requests of split clients, whose old URL and key stay in use."""
+        self.kept = requests
+        self._kept_hops = _hops(requests)
+
+    def is_known(self, call: Origin) -> bool:
+        """Whether a call expression sends a request, or makes a client that does."""
+        return call in self._at
+
+    def is_used_by_staying_call(self, place: Origin) -> bool:
+        if place in self._staying_hops:
+            return True
+        target = syntax.assigned_to(place.node) if self._staying_names else None
+        name = syntax.last_name(target) if target is not None else ""
+        return name.isupper() and name in self._staying_names
+
+    def shares_call(self, request: Request, guard: Guard) -> bool:
+        """Whether a request that stays is sent by the same call expression, under a guard."""
+        others = self._at[request.call.arguments.origin]
+        return any(other not in self._moving and other.allows(guard) for other in others)
+
+    def resolver(self, request: Request) -> Resolver:
+        """One for the whole project, so that what one search works out serves the next."""
+        own = request.call.site.frame.resolver
+        shared = self._resolvers.setdefault(own.project.root, own)
+        shared.renew_budget()
+        return shared
+
+    def uses(self, place: Origin, request: Request) -> list[Origin]:
+        """Where a value goes, besides into calls and clients that move."""
+        if place not in self._all_uses:
+            trails = [*self._through.get(place, ())]
+            trails += [other.call.trail for other in self._at.get(place, ()) if other.call.protocol]
+            self._all_uses[place] = uses.other_uses(place, trails, self.resolver(request))
+        if place not in self._uses:
+            self._uses[place] = [use for use in self._all_uses[place] if not self._is_in_moving_call(use)]
+        return self._uses[place]
+
+    def _is_in_moving_call(self, use: Origin) -> bool:
+        call = next(filter(self.is_known, map(use.at, syntax.ancestors(use.node))), None)
+        return call is not None and call not in self._not_moving_whole
+
+    def is_kept(self, place: Origin) -> bool:
+        return place in self._kept_hops
+
+    def other_user(self, place: Origin, request: Request) -> Origin | None:
+        """Code that stays behind and depends on a value; the place itself if that is a call that is followed."""
+        harmful = (
+            use for use in self.uses(place, request) if not (uses.is_displayed(use) or uses.is_presence_test(use))
+        )
+        return next(harmful, place if self.is_used_by_staying_call(place) else None)
+
+    def is_exclusive(self, place: Origin, request: Request) -> bool:
+        return not self.is_used_by_staying_call(place) and self.other_user(place, request) is None
