@@ -105,11 +105,10 @@ def _callees(source: Source, start: int, end: int) -> Iterator[Node]:
         callee = syntax.with_owner(source.node_at(*found.span(1)))
         if callee.type == "attribute":
             method, owner = last_name(callee), last_name(field(callee, "object"))
-            is_instructor = method.startswith("create") and b"response_model" in data
             is_aliased = any_owner and method in ("create", "parse", "stream")
             if (
                 (_OWNERS.fullmatch(owner) and _is_called(callee))
-                or is_instructor
+                or (method.startswith("create") and b"response_model" in data)
                 or is_aliased
                 or _says_it_all(callee, data)
             ):

@@ -71,7 +71,7 @@ class Documents:
             start, end = (
                 sorted(self._offset(text, at) for at in (where.start, where.end)) if where else (0, len(text.data))
             )
-            text = Text(text.data[:start] + encode(change.text) + text.data[end:])
+            text = text.replaced(start, end, encode(change.text))
         return text
 
     def _offset(self, text: Text, position: types.Position) -> int:

@@ -176,8 +176,8 @@ def _constructions(cls: Class) -> list[Instance]:
     for own in resolver.find(occurrences.calls, "cls", cls.origin.source, cls.origin.node):
         if call := syntax.call_of(own):
             found.append(Instance(cls.origin.at(call), cls, containers.arguments_of(call, cls.frame)))
-    for definition in resolver.find_everywhere(occurrences.subclasses, name, cls.origin.source) or []:
-        subclass = Class(definition, resolver.frame(definition.source))
+    for bases in resolver.find_everywhere(occurrences.base_lists, name, cls.origin.source) or []:
+        subclass = Class(bases.at(syntax.parent_of(bases.node)), resolver.frame(bases.source))
         if any(base.origin == cls.origin for base in own_classes(subclass)[1:]):
             found += [alt.value for alt in instances(subclass) if isinstance(alt.value, Instance)]
     return found

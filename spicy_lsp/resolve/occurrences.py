@@ -95,11 +95,9 @@ def bindings(source: Source, word: str, start: int, end: int) -> list[Node]:
 
 
 def outer_bindings(source: Source, word: str, start: int, end: int) -> list[Node]:
-    """Those that can be seen from outside a function."""
+    """Those that can be seen from outside a function, and the declarations that make others so."""
     found = bindings(source, word, start, end)
-    if any(map(is_declaration, found)):
-        return found
-    return [name for name in found if scope_of(name).type in ("module", "class_definition")]
+    return [name for name in found if scope_of(name).type in ("module", "class_definition") or is_declaration(name)]
 
 
 def aliases(source: Source, word: str, start: int, end: int) -> list[Node]:
@@ -172,11 +170,11 @@ RUNNERS = frozenset({"partial", "to_thread", "run_in_executor", "submit", "run_s
 """These pass the arguments after a function on to it, unchanged."""
 
 
-def subclasses(source: Source, word: str, start: int, end: int) -> list[Node]:
-    """Each class definition that names the word among its bases."""
+def base_lists(source: Source, word: str, start: int, end: int) -> list[Node]:
+    """Each class's list of bases that names the word."""
     bases = (parent_of(syntax.with_owner(name)) for name in source.names(word, start, end))
     lists = (parent_of(base) if base.type == "subscript" else base for base in bases)
-    return [parent_of(names) for names in lists if is_field(names, "class_definition", "superclasses")]
+    return [names for names in lists if is_field(names, "class_definition", "superclasses")]
 
 
 def handed_out(source: Source, word: str, start: int, end: int) -> list[Node]:

@@ -3,15 +3,15 @@
 import os
 import re
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from tree_sitter import Node
 
 from spicy_lsp.resolve import expressions, occurrences
 from spicy_lsp.resolve.project import Project
 from spicy_lsp.resolve.values import MOST_ALTERNATIVES, Alt, Arguments, Frame, Function, Opaque
-from spicy_lsp.source.source import Origin, Source
-from spicy_lsp.source.syntax import text_of
+from spicy_lsp.source.source import Finder, Origin, Source
+from spicy_lsp.source.syntax import ancestors, field, text_of
 
 MOST_STEPS = 12_000
 MOST_DEPTH = 64
@@ -22,9 +22,21 @@ _SKIMMING_STEPS = 60
 _MOST_MATCHES = 100
 _TEST_FILE = re.compile(r"(^|/)(tests?|testing)/|(^|/)(test_[^/]*|[^/]*_test|conftest)\.py$")
 
-Finder = Callable[[Source, str, int, int], list[Node]]
-"""Finds one kind of occurrence of a word between two offsets."""
 T = TypeVar("T")
+
+
+class Search(NamedTuple):
+    """In one class, one file, or everywhere."""
+
+    finder: Finder
+    word: str
+    path: str | None = None
+    class_name: bytes | None = None
+
+
+def searches_that_find(finder: Finder, word: str, found: Origin) -> list[Search]:
+    classes = (field(node, "name").text for node in ancestors(found.node) if node.type == "class_definition")
+    return [Search(finder, word), *(Search(finder, word, found.source.path, name) for name in (None, *classes))]
 
 
 class _OutOfSteps(Exception):
@@ -41,7 +53,7 @@ class Resolver:
         self.libraries = libraries
         """Packages that stay opaque even where the project has a folder or file of the same name."""
         self.reads: dict[Source, set[int]] = {}
-        self.searches: set[tuple[Finder, str]] = set()
+        self.searches: set[Search] = set()
         """Searches beyond one function. With `reads`, all that an edit must touch to change the result."""
         self._memo: dict[Hashable, Any] = {}
         self._frames: dict[Hashable, Frame] = {}
@@ -138,21 +150,18 @@ class Resolver:
         self._steps += steps
 
     def find(self, finder: Finder, word: str, source: Source, within: Node | None = None) -> list[Node]:
-        key = (finder, word, within.id if within else None)
-        found: list[Node] | None = source.searches.get(key)
-        if found is None:
-            start, end = within.byte_range if within else (0, len(source.text.data))
-            found = source.searches[key] = finder(source, word, start, end)
         reads = self.reads.setdefault(source, set())
-        if within is None or within.type in ("module", "class_definition"):
-            self.searches.add((finder, word))
-            reads.update([node.start_byte for node in found])
+        if within is None or within.type == "module":
+            self.searches.add(Search(finder, word, source.path))
+        elif within.type == "class_definition":
+            self.searches.add(Search(finder, word, source.path, field(within, "name").text))
         else:
             reads.add(within.start_byte)
-        return found
+        return source.find(finder, word, within)
 
     def find_everywhere(self, finder: Finder, word: str, home: Source, *, tests: bool = False) -> list[Origin] | None:
         """None if the word is too common to follow. Tests pass odd values on purpose, so they count only for tests."""
+        self.searches.update((Search(finder, word), Search(occurrences.aliases, word)))
         sources = self.project.sources_with(word)
         if sources is None:
             return None

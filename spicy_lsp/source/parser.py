@@ -1,5 +1,6 @@
 """Parsing with tree-sitter, reusing the previous tree where the text is the same."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -7,6 +8,8 @@ import tree_sitter_python
 from tree_sitter import Language, Parser, Tree
 
 _PARSER = Parser(Language(tree_sitter_python.language()))
+_DEFINITION = re.compile(rb"\n[ \t]*(?:def|class|async|@)")
+_MOST_REACH = 3000
 
 
 class Change(NamedTuple):
@@ -23,10 +26,17 @@ class Parsed(NamedTuple):
 def parse(code: bytes, previous: Parsed | None = None) -> Parsed:
     if previous is None:
         return Parsed(code, _PARSER.parse(code))
-    change = difference(previous.code, code)
-    edited = previous.tree.copy()
-    start = _point(code, change.start)
-    edited.edit(*change, start, _point(previous.code, change.old_end), _point(code, change.new_end))
+    start, old_end, new_end = difference(previous.code, code)
+    # After an edit next to an indent or a dedent, tree-sitter discards the next subtree, which can be half the file.
+    # That is rarer if the edit seems to reach into the next definition.
+    if following := _DEFINITION.search(code, new_end, new_end + _MOST_REACH):
+        old_end, new_end = old_end + following.end() - new_end, following.end()
+    edited, row = previous.tree.copy(), code.count(b"\n", 0, start)
+
+    def point(text: bytes, offset: int) -> tuple[int, int]:
+        return row + text.count(b"\n", start, offset), offset - text.rfind(b"\n", 0, offset) - 1
+
+    edited.edit(start, old_end, new_end, point(code, start), point(previous.code, old_end), point(code, new_end))
     return Parsed(code, _PARSER.parse(code, edited))
 
 
@@ -50,7 +60,3 @@ def _matching(limit: int, same: Callable[[int, int], bool]) -> int:
         else:
             high = middle - 1
     return low
-
-
-def _point(code: bytes, offset: int) -> tuple[int, int]:
-    return code.count(b"\n", 0, offset), offset - code.rfind(b"\n", 0, offset) - 1

@@ -1,12 +1,13 @@
 """One version of one Python file or notebook."""
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from tree_sitter import Node
 
+from spicy_lsp.source.carried import Carried, Damage
 from spicy_lsp.source.cells import Cell, mask_magics
 from spicy_lsp.source.parser import Parsed, difference
 from spicy_lsp.source.repair import parse_repaired
@@ -18,12 +19,8 @@ _LONE_CR = re.compile(rb"\r(?!\n)")
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") | frozenset(range(128, 256))
 
 
-class Damage(NamedTuple):
-    """The whole units that differ between two versions. Everything after them moved by `shift`."""
-
-    start: int
-    old_end: int
-    shift: int
+Finder = Callable[["Source", str, int, int], list[Node]]
+"""Finds one kind of occurrence of a word between two offsets, by looking no further than the unit that it is in."""
 
 
 class Source:
@@ -33,15 +30,41 @@ class Source:
         self.cells = cells
         self.searches: dict[Hashable, Any] = {}
         """Results that depend on this text alone."""
-        self._previous: Parsed | None = (
-            None if previous is None else previous.parsed if previous.is_parsed else previous._previous
-        )
+        self._whole_searches: dict[tuple[Finder, str], list[Node]] = {}
+        self._previous: Source | None = previous if previous is None or previous.is_parsed else previous._previous
+        """The last version that was parsed, until what it found has been carried over."""
+        if previous is not None and previous.is_parsed:
+            # So that versions form no chain.
+            _ = previous._carried
 
     @cached_property
     def _repaired(self) -> tuple[Parsed, list[Statement]]:
         code = mask_magics(self.text.data, self.cells) if self.cells else self.text.data
-        previous, self._previous = self._previous, None
+        previous = self._previous.parsed if self._previous else None
         return parse_repaired(_LONE_CR.sub(b"\n", code) if b"\r" in code else code, previous)
+
+    @cached_property
+    def _carried(self) -> dict[tuple[Finder, str], Carried]:
+        if (old := self._previous) is None:
+            return {}
+        damage, self._previous = self.damage_since(old), None
+        known = old._carried | {key: Carried.of(nodes) for key, nodes in old._whole_searches.items()}
+        return {key: moved for key, carried in known.items() if (moved := carried.after(damage))}
+
+    def find(self, finder: Finder, word: str, within: Node | None = None) -> list[Node]:
+        """Memoised, and in the order of the text."""
+        if within is not None and within.type != "module":
+            found: list[Node] | None = self.searches.get((finder, word, within.id))
+            if found is None:
+                found = self.searches[finder, word, within.id] = finder(self, word, *within.byte_range)
+            return found
+        if (found := self._whole_searches.get((finder, word))) is None:
+            carried = self._carried.get((finder, word))
+            found = finder(self, word, *(carried and carried.unsearched) or (0, len(self.text.data)))
+            if carried and carried.places:
+                found = sorted(carried.nodes(self.root) + found, key=lambda node: node.end_byte)
+            self._whole_searches[finder, word] = found
+        return found
 
     @property
     def is_parsed(self) -> bool:

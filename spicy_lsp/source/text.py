@@ -39,6 +39,16 @@ class Text:
             starts.pop()
         return starts
 
+    def replaced(self, start: int, end: int, new: bytes) -> "Text":
+        """Mends the line starts, which is far quicker than finding them all again."""
+        text, shift = Text(self.data[:start] + new + self.data[end:]), len(new) - (end - start)
+        # From the line before, whose CR the new text may join with an LF.
+        first, last = max(self.line_of(start) - 1, 0), self.line_of(end) + 1
+        low, high = self.line_start(first), self.line_start(last) + shift
+        changed = [low + offset for offset in Text(text.data[low:high]).line_starts]
+        text.line_starts = self.line_starts[:first] + changed + [at + shift for at in self.line_starts[last + 1 :]]
+        return text
+
     @cached_property
     def newline(self) -> str:
         return decode(self.data[self.line_end(0) : self.line_start(1)]) or "\n"

@@ -2,9 +2,9 @@
 
 from typing import Literal, NamedTuple
 
-from spicy_lsp.resolve.resolver import Finder
+from spicy_lsp.resolve.resolver import Search
 from spicy_lsp.rules.rule import Severity
-from spicy_lsp.source.source import Damage
+from spicy_lsp.source.carried import Damage
 from spicy_lsp.source.text import Span
 
 
@@ -45,7 +45,7 @@ class SiteReport:
         self.hints: list[Hint] = []
         self.reads: dict[str, list[int]] = {}
         """For each file, where the methods and top-level statements that were looked at begin."""
-        self.searches: frozenset[tuple[Finder, str]] = frozenset()
+        self.searches: frozenset[Search] = frozenset()
 
     def read_within(self, path: str, damage: Damage) -> bool:
         return any(damage.start <= offset <= damage.old_end for offset in self.reads.get(path, ()))

@@ -7,19 +7,17 @@ from tree_sitter import Node
 
 from spicy_lsp.catalog.store import Store
 from spicy_lsp.clients import sites
-from spicy_lsp.rules import suppression
 from spicy_lsp.rules.rule import SEVERITIES
 from spicy_lsp.source import files
 from spicy_lsp.source.files import FileError
-from spicy_lsp.source.source import Damage, Origin, Source
+from spicy_lsp.source.source import Origin, Source
 from spicy_lsp.source.text import Span
 from spicy_lsp.workspace import discovery
 from spicy_lsp.workspace.analysis import Analysis
 from spicy_lsp.workspace.disk import Disk
+from spicy_lsp.workspace.invalidation import EVERYTHING, invalidate
 from spicy_lsp.workspace.layout import Layout
 from spicy_lsp.workspace.reports import Diagnostic, FileReport, SiteReport
-
-_EVERYTHING = Damage(0, 1 << 62, 0)
 
 
 class Workspace:
@@ -69,7 +67,7 @@ class Workspace:
         self._absorb_edits()
         report = self.reports.get(path)
         if report is None:
-            report = self.reports[path] = FileReport(_EVERYTHING.old_end)
+            report = self.reports[path] = FileReport(EVERYTHING.old_end)
         if report.unscanned:
             try:
                 self._scan(path, report)
@@ -152,49 +150,8 @@ class Workspace:
     def _absorb_edits(self) -> None:
         while self._before_edits:
             path, old = self._before_edits.popitem()
-            new = self.disk.buffers.get(path)
-            is_comparable = old and new and old.is_parsed and len(new.text.data) <= files.MOST_SOURCE_BYTES
-            damage = _damage(old, new) if old and new and is_comparable else _EVERYTHING
-            self._invalidate(path, damage, new or self.layout.project(path).source(path))
-
-    def _invalidate(self, path: str, damage: Damage, new: Source | None) -> None:
-        end = min(damage.old_end + damage.shift, len(new.text.data) if new else 0)
-        searches = set().union(*(site.searches for report in self.reports.values() for site in report.sites))
-        text = new.text.data[damage.start : end] if new and end <= files.MOST_SOURCE_BYTES else b""
-        hit = {
-            (finder, word)
-            for finder, word in searches
-            if new and word.encode() in text and finder(new, word, damage.start, end)
-        }
-        for report_path, report in self.reports.items():
-            kept = []
-            for site in report.sites:
-                is_stale = site.read_within(path, damage) or not hit.isdisjoint(site.searches)
-                is_stale = is_stale or (damage is _EVERYTHING and path in site.reads)
-                if damage.shift and path in site.reads and (not is_stale or site.span.start > damage.old_end):
-                    site.move(path, damage)
-                if not is_stale:
-                    kept.append(site)
-                elif report_path != path or not damage.start <= site.span.start <= damage.old_end:
-                    report.unscanned.append(site.span[1:])
-            report.sites = kept
-        if own := self.reports.get(path):
-            # The next unit begins where the damage ends, and a site that starts there was dropped too.
-            own.unscanned.append(
-                (damage.start, max(end, new.unit_at(end)[1]) if new and damage is not _EVERYTHING else damage.old_end)
-            )
-
-
-def _damage(old: Source, new: Source) -> Damage:
-    damage = new.damage_since(old)
-    ranges = ((old, damage.start, damage.old_end), (new, damage.start, damage.old_end + damage.shift))
-    before, after = (set(sites.names_defined(*one)) for one in ranges)
-    comments = [source.text.data.count(suppression.MARK, start, end + 200) for source, start, end in ranges]
-    if before != after or any(comments):
-        return _EVERYTHING
-    if "vocabulary" in old.searches:
-        new.searches["vocabulary"] = old.searches["vocabulary"]
-    return damage
+            buffer = self.disk.buffers.get(path)
+            invalidate(self.reports, path, old if buffer else None, buffer or self.layout.project(path).source(path))
 
 
 def _merged(first: Diagnostic, second: Diagnostic) -> Diagnostic:
