@@ -30,7 +30,7 @@ FOREIGN_FIELDS = frozenset(
     {"top_k", "min_p", "top_a", "repetition_penalty", "provider", "transforms", "route", "models", "plugins"}
 )
 """Fields of other services, which OpenAI's SDK has no keywords for."""
-_OPTION_TYPE = re.compile(r"(?:google|openai|anthropic)\.[\w.]*\b[A-Z]\w*\(\)")
+_OPTION_TYPE = re.compile(r"(?:google|openai|anthropic)\.[\w.]*\b[A-Z]\w*(?:\.from_(?:bytes|uri))?\(\)")
 _KEY_HEADERS = ("authorization", "x-api-key", "x-goog-api-key")
 _CONVERSATION = ("messages", "input", "contents", "system", "instructions")
 

@@ -65,7 +65,9 @@ class ChatOpenAI(Library):
         return name in _SENT
 
     def add_field(self, draft: Draft, call: Call, name: str, value: object) -> bool:
-        return super().add_field(draft, call, name.replace("max_output_tokens", "max_tokens"), value)
+        if name.startswith("max_"):
+            name = "max_completion_tokens" if call.arguments.entries(None, "max_completion_tokens") else "max_tokens"
+        return super().add_field(draft, call, name, value)
 
 
 def _with_subclass_fields(site: Site) -> Arguments:

@@ -135,11 +135,7 @@ def _listed(field: Field, alt: Alt, schema: Schema, library: Library) -> Iterato
         alt = alt._replace(value=Seq(value.origin, value.items[:limit], value.is_open))
     for found in schemas.violations(alt, schema, field.label, field.entry):
         effort = text_in(value)
-        text = text_in(found.alt.value)
-        is_lossless = (
-            text is not None and found.nearest is not None and ("." not in text or float(text) == found.nearest)
-        )
-        problem = "convertible" if found.kind == "type" and is_lossless else found.kind
+        problem = "convertible" if _is_convertible(found) else found.kind
         if library.mends(found.path.rpartition(".")[2], problem):
             continue
         if name in SAMPLING and found.kind == "range":
@@ -153,6 +149,14 @@ def _listed(field: Field, alt: Alt, schema: Schema, library: Library) -> Iterato
             nearest_value = schema.get("default", found.nearest) if found.kind == "enum" else found.nearest
             detail = f"`{found.path}` must be {found.expected}"
             yield Verdict("invalid", field, detail, found.entry, found.alt, nearest_value)
+
+
+def _is_convertible(found: schemas.Violation) -> bool:
+    """Whether it is text that spells a value of the right type exactly."""
+    text = text_in(found.alt.value)
+    if found.kind != "type" or text is None or found.nearest is None:
+        return False
+    return "." not in text or float(text) == found.nearest
 
 
 def _content(found: schemas.Violation) -> str | None:

@@ -191,6 +191,8 @@ def _item(owner: Value, key: Value, default: list[Alt] | None, node: Node, frame
         if owner.path == "os.environ" and isinstance(key.value, str):
             return environment.read(key.value, default, node, frame)
         step = f"[{key.value}]"
+        if owner.path == "streamlit.session_state":
+            default = environment.first_stored(str(key.value), node, frame) or default
         return environment.setting(step, default, owner.then(step, frame.origin(node)))
     part = frame.unknown(node)
     # A test of a part of known text has one answer, though it is not worked out.

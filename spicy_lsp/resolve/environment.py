@@ -70,6 +70,14 @@ def assigned_values(source: Source, word: str, start: int, end: int) -> list[Nod
     return [value for value in values if assigned_variable(value) in keys]
 
 
+def first_stored(name: str, read: Node, frame: Frame) -> list[Alt]:
+    """What a file first puts under a key of Streamlit's session, which the running app may replace."""
+    items = map(syntax.parent_of, frame.resolver.find(occurrences.strings, name, frame.source))
+    stores = (item for item in items if syntax.is_field(item, "assignment", "left") and item.text == read.text)
+    first = next(stores, None)
+    return frame.resolver.at(frame.origin(syntax.field(syntax.parent_of(first), "right"))) if first else []
+
+
 def parsed_option(namespace: Opaque, name: str, node: Node, frame: Frame) -> list[Alt] | None:
     """An attribute of argparse's result, from the `add_argument` call that declares it."""
     home = frame.resolver.frame(namespace.calls[0].origin.source)

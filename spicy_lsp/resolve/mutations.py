@@ -105,7 +105,24 @@ def _when(node: Node, since: int, scope: Node, point: Node | None, use: Node | N
         return branches.runs_before(node, point, frame).true
     loops = (arm.statement for arm in branches.arms_around(node) if arm.statement.type in branches.LOOPS)
     repeats = any(contains(loop, point) and since <= loop.start_byte for loop in loops)
-    return [choice(node)] if repeats and not contains(syntax.statement_of(point), node) else []
+    if repeats and not contains(syntax.statement_of(point), node):
+        return [choice(node)]
+    return [choice(node) | DOUBT] if _is_stored(point) else []
+
+
+def _is_stored(value: Node) -> bool:
+    """Whether it is put into another container, through which later changes show."""
+    outer = value
+    while parent_of(outer).type in ("pair", "dictionary", "list", "tuple") or _is_given_to(outer, "dict"):
+        outer = syntax.receiving_call(outer) or parent_of(outer)
+    target = syntax.assigned_to(outer)
+    return _is_given_to(outer, "append") or (target is not None and (outer != value or target.type == "subscript"))
+
+
+def _is_given_to(value: Node, function: str) -> bool:
+    call = syntax.receiving_call(value)
+    is_copied = function == "dict" and parent_of(value).type == "argument_list"
+    return call is not None and last_name(call) == function and not is_copied
 
 
 def _target(variable: Node) -> Node | None:

@@ -27,6 +27,7 @@ _UNCHANGED = frozenset(
 _SERIALIZERS = frozenset({"json.dumps", "orjson.dumps", "ujson.dumps"})
 _ENVIRONMENT = frozenset({"os.getenv", "decouple.config"})
 _DECLARED_DEFAULTS = frozenset({"dataclasses.field", "pydantic.Field", "attrs.field", "attr.ib"})
+_MENUS = frozenset(f"streamlit{area}.{widget}" for area in ("", ".sidebar") for widget in ("selectbox", "radio"))
 _OPTIONS = frozenset({"typer.Option", "typer.Argument"})
 
 
@@ -39,6 +40,8 @@ def call(function: Opaque, arguments: Arguments, frame: Frame) -> list[Alt]:
         return [_serialized(alt, arguments) for alt in arguments.alts(0)]
     if path in ("zip", "enumerate"):
         return _paired(arguments, frame, is_counted=path == "enumerate")
+    if path in _MENUS:
+        return _members(arguments.alts(1, "options"), arguments, frame)
     if path == "typing.cast":
         return arguments.alts(1)
     if path in _ENVIRONMENT:
@@ -83,6 +86,11 @@ def _serialized(alt: Alt, arguments: Arguments) -> Alt:
     return alt if isinstance(value, Opaque) else alt._replace(value=Opaque(arguments.origin, "?", arguments))
 
 
+def _members(wholes: list[Alt], call: Arguments, frame: Frame) -> list[Alt]:
+    each = ((containers.elements(whole.value, call.origin.node, frame), whole) for whole in wholes)
+    return [alt for members, whole in each for alt in under(members, whole.guard, whole.trail)]
+
+
 def _paired(arguments: Arguments, frame: Frame, *, is_counted: bool) -> list[Alt]:
     """`zip` of lists that are written out, or `enumerate` of anything."""
     origin, given = arguments.origin, [item.alts() for item in arguments.positional.items]
@@ -91,11 +99,7 @@ def _paired(arguments: Arguments, frame: Frame, *, is_counted: bool) -> list[Alt
         return Entry(origin, None, [Alt(Seq(origin, [Entry(origin, None, cell) for cell in cells]))])
 
     if is_counted and given:
-        members = [
-            alt
-            for whole in given[0]
-            for alt in under(containers.elements(whole.value, origin.node, frame), whole.guard, whole.trail)
-        ]
+        members = _members(given[0], arguments, frame)
         return [Alt(Seq(origin, [row([Alt(frame.unknown(origin.node))], members).under(choice(origin))]))]
     columns = [alts[0].value for alts in given if len(alts) == 1]
     exact = [column.items for column in columns if isinstance(column, Seq) and column.is_exact]

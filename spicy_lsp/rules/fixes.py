@@ -11,6 +11,7 @@ from spicy_lsp.resolve import occurrences
 from spicy_lsp.resolve.guards import defaults_in
 from spicy_lsp.resolve.occurrences import scope_of
 from spicy_lsp.resolve.values import Alt, Const, Dict, Entry, Seq, is_none, only_constant, text_in
+from spicy_lsp.rules import safety
 from spicy_lsp.rules.rule import Checked, Finding, Fix
 from spicy_lsp.source import rewrite, syntax
 from spicy_lsp.source.draft import Draft
@@ -38,7 +39,7 @@ def _rewritten(request: Request, alt: Alt | None, value: object) -> tuple[Origin
     place = written_at(alt)
     if place is None or alt is None:
         return None
-    if only_constant(request.call.site.frame.resolver.at(place)):
+    if len(request.call.site.frame.resolver.at(place)) == 1:
         # `int("100")` keeps its quotes.
         return place, str(value) if place.node.type == "string" and text_in(alt.value) is None else value
     texts = [text_in(part.value) or "" for part in alt.value.parts]
@@ -58,7 +59,13 @@ def use_model(request: Request, model: Model, *, keeps_meaning: bool = False) ->
             yield Fix(f"{title} in this call", Draft().replace(own, spelled))
 
     if found := _rewritten(request, request.model, spelled):
-        yield Fix(title, Draft().replace(*found), keeps_meaning, found[0], instead=in_this_call)
+        yield Fix(
+            title,
+            Draft().replace(*found),
+            keeps_meaning and not safety.is_listed(found[0]),
+            found[0],
+            instead=in_this_call,
+        )
     elif request.model and request.model.value.origin == request.call.anchor:
         # The library's own default is in force.
         draft = Draft()
@@ -104,27 +111,25 @@ def remove_entry(draft: Draft, entry: Entry) -> bool:
         is_chain = syntax.field(node, "right").type == "assignment" and syntax.field(node, "right") != node
         is_removable = syntax.parent_of(node).type == "expression_statement" and not is_chain
     if is_removable:
-        draft.remove(entry.holder)
+        draft.remove(_emptied_update(entry.holder) or entry.holder)
     return is_removable
+
+
+def _emptied_update(item: Origin) -> Origin | None:
+    """The statement `fields.update(...)`, if this is all that it adds."""
+    holder = syntax.parent_of(item.node)
+    listed = syntax.parent_of(holder) if holder.type == "dictionary" else holder
+    call = syntax.parent_of(listed)
+    is_alone = len(syntax.operands(holder)) == len(syntax.operands(listed)) == 1 and b"#" not in (call.text or b"")
+    is_update = call.type == "call" and syntax.last_name(call) == "update" and occurrences.is_statement(call)
+    return item.at(call) if is_alone and is_update else None
 
 
 def removal(entry: Entry, label: str, *, keeps_meaning: bool = False) -> Iterator[Fix]:
     draft = Draft()
     if remove_entry(draft, entry):
-        is_unnoticed = keeps_meaning and not has_effects(entry.holder) and not is_read_by_key(entry)
+        is_unnoticed = keeps_meaning and not has_effects(entry.holder) and not safety.is_read_by_key(entry)
         yield Fix(f"Remove `{shown(label)}`", draft, is_unnoticed, entry.holder)
-
-
-def is_read_by_key(entry: Entry) -> bool:
-    """Whether code on the way to the call may look the field up, and so would miss it."""
-    name = entry.key.text.strip("\"'") if entry.key and entry.trail else None
-    for source in {hop.source for hop in (entry.holder, *entry.trail)} if name else ():
-        for key in occurrences.strings(source, name or "", 0, len(source.text.data)):
-            holder = syntax.parent_of(key)
-            is_written = syntax.is_field(key, "pair", "key") or syntax.is_field(holder, "assignment", "left")
-            if not is_written and syntax.last_name(syntax.parent_of(holder)) != "setdefault":
-                return True
-    return False
 
 
 def has_effects(origin: Origin) -> bool:

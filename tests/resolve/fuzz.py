@@ -64,7 +64,7 @@ def programs() -> list[str]:
     return sorted(text if "import " in text else PRELUDE + text for text in plain if _CALL.search(text))
 
 
-def _compiles(text: str | bytes) -> bool:
+def _compiles(text: str) -> bool:
     try:
         compile(text, "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
     except (SyntaxError, ValueError):
@@ -129,8 +129,8 @@ def faults(files: dict[str, str], folder: Path, store: Store) -> Iterator[str]:
     changes.append(("the migration", Migration(workspace, paths).plan(Choices({}, _MODEL)).edits))
     for title, change in changes:
         for path, own in edits.by_path(change).items():
-            before = Path(path).read_bytes()
-            if _compiles(before) and not _compiles(edits.apply(before, own)):
+            before = workspace.disk.source(path).text.data
+            if _compiles(before.decode()) and not _compiles(edits.apply(before, own).decode()):
                 yield f"{title} leaves code that does not compile"
 
 

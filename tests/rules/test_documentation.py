@@ -26,3 +26,8 @@ def test_the_examples_of_a_rule_are_true(code, tmp_path):
 def test_the_manual_is_current():
     written = (Path(__file__).parents[2] / "docs" / "rules.md").read_text(encoding="utf-8")
     assert written == manual(), "run: python -m spicy_lsp.rules.manual > docs/rules.md"
+
+
+def test_the_coverage_table_names_every_rule_about_the_service():
+    table = (Path(__file__).parents[2] / "docs" / "coverage.md").read_text(encoding="utf-8")
+    assert [code for code in RULES if f"`{code}`" not in table] == ["skipped-file"]

@@ -1,6 +1,11 @@
 """A fix keeps what varies, and is not called safe where other code can notice it."""
 
+import re
+
 import pytest
+
+from spicy_lsp.workspace.fixing import Fixer
+from tests.programs import checked
 
 
 @pytest.mark.parametrize(
@@ -93,3 +98,48 @@ def test_a_reply_that_is_read_by_key(rule):
         print(reply["choices"][0]["message"][«"reasoning"»])
     """
     rule.finds("absent-response-field", program, fix={'["reasoning"]': '.get("reasoning_content")'})
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        'more = {"stop": ["END"]}\nmore[«"stop"»] = []\n$CREATE(model=$SONNET, $CAPPED, **more)',
+        '$CREATE(model=$SONNET, $CAPPED, **{**{"n": 3}, «"n"»: 1})',
+        '$PRELUDE\nimport functools\nf = functools.partial($CREATE, stop="a")\nf(model=$SONNET, $CAPPED, «stop»=[])',
+    ],
+    ids=["assigned", "merged", "partial"],
+)
+def test_an_ignored_value_may_hide_another(rule, program):
+    workspace = checked(rule.folder, {"main.py": re.sub("[«»]", "", rule.files(program)["main.py"])})
+    (found,) = workspace.diagnostics()
+    assert found.code == "ignored-parameter" and not Fixer(workspace).fixes(found)[0].is_safe
+
+
+@pytest.mark.parametrize(
+    "setup",
+    [
+        'class Effort(Enum):\n    LEAST = «"minimal"»\nlevel = Effort.LEAST.value',
+        'p = argparse.ArgumentParser()\np.add_argument("-e", choices=["minimal"], default=«"minimal"»)\n'
+        "level = p.parse_args().e",
+    ],
+    ids=["enum", "choices"],
+)
+def test_one_of_a_fixed_set_is_not_changed_safely(rule, setup):
+    program = f"$PRELUDE\nimport argparse\nfrom enum import Enum\n{setup}\n"
+    rule.finds("adjusted-parameter", program + "$CREATE(model=$SONNET, $CAPPED, reasoning_effort=level)", safe=False)
+
+
+@pytest.mark.parametrize(("other", "safe"), [("", True), ('session.get("/api/v1/jobs")', False)])
+def test_a_sessions_base_may_serve_other_paths(rule, other, safe):
+    program = f"""
+        import httpx
+        session = httpx.Client(base_url=«$HOST»)
+        session.post("/chat/completions", json=dict(model=$GROK, $CAPPED))
+        {other}
+    """
+    rule.finds("wrong-base-url", program, safe=safe)
+
+
+def test_an_update_goes_with_its_only_field(rule):
+    program = "more = {}\nmore.update(«top_p»=1)\n$CREATE(model=$DEEPSEEK, $CAPPED, **more)"
+    rule.finds("ignored-parameter", program, fix={"more.update(top_p=1)\n": ""}, safe=True)

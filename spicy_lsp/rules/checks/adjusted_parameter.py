@@ -29,7 +29,7 @@ from functools import partial
 
 from spicy_lsp.clients.request import Request
 from spicy_lsp.gateway.verdicts import Verdict
-from spicy_lsp.rules import fixes
+from spicy_lsp.rules import fixes, safety
 from spicy_lsp.rules.fixes import shown
 from spicy_lsp.rules.rule import Checked, Finding, Fix, Rule
 from spicy_lsp.source.draft import Draft
@@ -49,7 +49,9 @@ def _offer(request: Request, verdict: Verdict) -> Iterator[Fix]:
     draft = Draft()
     if place := fixes.write_nearest(draft, request, verdict):
         is_object = verdict.alt is None
-        is_unnoticed = not fixes.has_effects(place) and not (is_object and fixes.is_read_by_key(verdict.entry))
+        is_unnoticed = not fixes.has_effects(place) and not (
+            safety.is_read_by_key(verdict.entry) if is_object else safety.is_listed(place)
+        )
         title = "Use `reasoning_effort`" if is_object else f"Write `{shown(verdict.detail)}`"
         yield Fix(title, draft, is_unnoticed, place)
 

@@ -26,9 +26,10 @@ client.chat.completions.create(
 from collections.abc import Iterator
 from functools import partial
 
-from spicy_lsp.rules import fixes
+from spicy_lsp.gateway.verdicts import Verdict
+from spicy_lsp.rules import fixes, safety
 from spicy_lsp.rules.fixes import shown
-from spicy_lsp.rules.rule import Checked, Finding, Rule
+from spicy_lsp.rules.rule import Checked, Finding, Fix, Rule
 
 
 def check(checked: Checked) -> Iterator[Finding]:
@@ -37,9 +38,15 @@ def check(checked: Checked) -> Iterator[Finding]:
         label = verdict.field.label
         reason = f"it {verdict.detail}" if verdict.detail else f"`{checked.model.id}` does not take it"
         message = f"`{shown(label)}` has no effect: {reason}, so SpicyAPI ignores it."
-        # Where the value is the reason, any other value that the expression can have would be lost.
-        is_always = not verdict.detail or len(verdict.field.entry.alts()) == 1
-        yield checked.finding(verdict, message, partial(fixes.removal, verdict.entry, label, keeps_meaning=is_always))
+        yield checked.finding(verdict, message, partial(_offer, checked, verdict))
+
+
+def _offer(checked: Checked, verdict: Verdict) -> Iterator[Fix]:
+    # Where the value is the reason, the field must be unable to have another.
+    has_one_value = len(verdict.field.entry.alts()) == 1 and not safety.may_hide_another(
+        verdict.entry, checked.request.call
+    )
+    return fixes.removal(verdict.entry, verdict.field.label, keeps_meaning=has_one_value or not verdict.detail)
 
 
 RULE = Rule("ignored-parameter", "warning", check, __doc__, is_faded=True)

@@ -34,7 +34,7 @@ from spicy_lsp.gateway import fields as translation
 from spicy_lsp.gateway import verdicts
 from spicy_lsp.gateway.fields import fields_of
 from spicy_lsp.resolve.values import Entry
-from spicy_lsp.rules import fixes
+from spicy_lsp.rules import fixes, safety
 from spicy_lsp.rules.fixes import shown
 from spicy_lsp.rules.rule import Checked, Finding, Fix, Rule
 from spicy_lsp.source import rewrite
@@ -79,11 +79,11 @@ def _offer(checked: Checked, rejection: Rejection) -> Iterator[Fix]:
     ):
         yield from fixes.removal(entry, rejection.name)
     elif rejection.rename and "." not in name:
-        is_same = rejection.name.startswith(("max_", "stop")) and not fixes.is_read_by_key(entry)
+        is_same = rejection.name.startswith(("max_", "stop_")) and not safety.is_read_by_key(entry)
         yield Fix(f"Rename to `{name}`", draft.edit(rewrite.rename_key(entry.key, name)), is_same, entry.holder)
     elif (rejection.rename or _is_sendable(checked, name, entry)) and fixes.move_entry(draft, request, entry, name):
         title = f"Move `{shown(rejection.name)}` into `{name.rpartition('.')[0] or request.library.extra_holder}`"
-        yield Fix(title, draft, not fixes.is_read_by_key(entry), entry.holder)
+        yield Fix(title, draft, not safety.is_read_by_key(entry), entry.holder)
     else:
         yield from fixes.removal(entry, rejection.name)
 
