@@ -34,6 +34,7 @@ class LiteLlm(Library):
     name = "litellm"
     url_keywords = ("api_base", "base_url")
     key_variable = "OPENAI_API_KEY"
+    most_stops = 4
 
     def calls(self, site: Site) -> Iterable[Call]:
         found = _FUNCTION.fullmatch(site.callee.path)
@@ -78,7 +79,7 @@ class LiteLlm(Library):
         return None if _PROVIDERS.get(prefix) in _OWN_PROTOCOLS else super().path(request, base_path)
 
     def mends(self, name: str, problem: str) -> bool:
-        return (name, problem) in (("stop", "length"), ("image_url", "type"))
+        return (name, problem) == ("image_url", "type")
 
     def spell_model(self, call: Call, model_id: str) -> str:
         provider = self._provider(call)

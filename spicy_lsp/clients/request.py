@@ -75,6 +75,8 @@ class Library:
     migrates = True
     extra_holder = "extra_body"
     """The keyword that takes the fields which have none of their own."""
+    most_stops: int | None = None
+    """How many stop sequences it keeps, if it drops the rest by itself."""
     coerces = False
     """Whether it validates values, and so turns `"0.5"` into a number."""
 

@@ -129,7 +129,7 @@ def _listed(field: Field, alt: Alt, schema: Schema, library: Library) -> Iterato
         and len(value.items) > (limit := schema.get("maxItems", len(value.items)))
     ):
         kept = [only_constant(item.alts()) for item in value.items[:limit]]
-        if value.is_exact and not library.mends(name, "length"):
+        if value.is_exact and limit < (library.most_stops or len(value.items)):
             shown = json.dumps([constant.value if constant else "…" for constant in kept], ensure_ascii=False)
             yield Verdict("adjusted", field, f"stop={shown}", field.entry, alt, limit)
         alt = alt._replace(value=Seq(value.origin, value.items[:limit], value.is_open))

@@ -53,7 +53,11 @@ def applied(
 
 def _item_names(source: Source, word: str, start: int, end: int) -> list[Node]:
     """The names that a loop over a list, or `name = word[index]`, gives to its items."""
-    names = []
+    names: list[Node] = []
+    if not re.compile(rb"(?: in [^\n]*|= *[\w.]*)\b%s\b" % re.escape(word.encode())).search(
+        source.text.data, start, end
+    ):
+        return names
     for read in occurrences.reads(source, word, start, end):
         statement = syntax.statement_of(read)
         if statement.type == "for_statement" and contains(field(statement, "right"), read):

@@ -68,11 +68,10 @@ def _receivers(value: Origin, request: Request) -> Iterator[Origin]:
     is_named = name is not None and scope.parent is not None
     uses = resolver.find(occurrences.reads, syntax.last_name(name), value.source, scope) if name and is_named else []
     for use in map(syntax.outermost_wrapper, uses or [value.node]):
-        if syntax.parent_of(use).type == "return_statement" and (function := syntax.enclosing(use, syntax.FUNCTIONS)):
-            callers = resolver.find_everywhere(
-                occurrences.calls, syntax.last_name(syntax.field(function, "name")), value.source
-            )
-            yield from (caller.at(syntax.parent_of(caller.node)) for caller in callers or ())
+        if syntax.parent_of(use).type == "return_statement" and (
+            function := syntax.enclosing(use, ("function_definition",))
+        ):
+            yield from _calls_of(value.at(function), request)
         elif call := syntax.receiving_call(use):
             frame = resolver.frame(value.source)
             for callee in frame.evaluate(syntax.field(call, "function")):
@@ -80,6 +79,16 @@ def _receivers(value: Origin, request: Request) -> Iterator[Origin]:
                     inside = functions.enter(callee.value, containers.arguments_of(call, frame))
                     if parameter := parameters.receiving(use, inside):
                         yield callee.value.origin.at(parameter)
+
+
+def _calls_of(function: Origin, request: Request) -> list[Origin]:
+    """Only a stream is worth a search of other files: its loop is often far from its call."""
+    resolver, name = request.call.site.frame.resolver, syntax.last_name(syntax.field(function.node, "name"))
+    if request.is_set("stream"):
+        callees = resolver.find_everywhere(occurrences.calls, name, function.source) or []
+    else:
+        callees = [function.at(node) for node in resolver.find(occurrences.calls, name, function.source)]
+    return [callee.at(syntax.parent_of(callee.node)) for callee in callees]
 
 
 def is_caught(node: Node, error: str, within: Node | None = None) -> bool:
