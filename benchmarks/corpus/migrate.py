@@ -82,7 +82,7 @@ def _check_faults(folder: Path, left: list[Client]) -> list[str]:
         place = f"{finding['path']}:{finding['line']}"
         if finding["code"] == "can-migrate" and place not in explained:
             faults.append(f"{place} is neither moved nor explained")
-        elif finding["severity"] == "error":
+        elif finding["severity"] == "error" or finding["code"] == "foreign-api-key":
             faults.append(f"{place}: {finding['message']}")
     return faults
 

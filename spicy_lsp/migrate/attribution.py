@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from spicy_lsp.clients.http import HTTP
 from spicy_lsp.clients.request import Request
 from spicy_lsp.migrate.plan import Move, Note
 from spicy_lsp.migrate.sharing import Sharing
@@ -11,19 +12,23 @@ from spicy_lsp.rules.fixes import has_effects, shown
 from spicy_lsp.source import syntax
 
 _HEADERS = ("http-referer", "x-title", "x-openrouter-", "openai-organization", "openai-project")
+_CREDENTIALS = ("authorization", "x-api-key", "x-goog-api-key", "api-key")
 _ACCOUNT = ("organization", "project", "openai_organization")
 
 
 def plan(move: Move, requests: list[Request], sharing: Sharing) -> None:
-    """They do no harm, so one that cannot be removed cleanly stays."""
     holders = {
         given.origin: (given, request)
         for request in requests
-        if not sharing.shares_call(request, ALWAYS)
         for given in (request.call.arguments, request.call.client, *request.call.site.callee.calls[:1])
         if given
     }
     for given, request in holders.values():
+        if request.library is not HTTP:
+            _block_credentials(move, given)
+        if sharing.shares_call(request, ALWAYS):
+            # They do no harm, so one that cannot be removed cleanly stays.
+            continue
         account = _ACCOUNT if request.library.service == "openai" else ()
         found = [(name, entry) for name in account for entry in given.entries(None, name)]
         for name, entry in (*found, *_headers(given)):
@@ -35,10 +40,22 @@ def plan(move: Move, requests: list[Request], sharing: Sharing) -> None:
                 move.changes.append(Note(holder, f"Removed `{shown(name)}`, which only the old service reads."))
 
 
+def _block_credentials(move: Move, given: Arguments) -> None:
+    for table in _header_tables(given):
+        for name in filter(lambda name: str(name).lower() in _CREDENTIALS, table.entries):
+            advice = "This header would carry the old key to SpicyAPI. Pass the key as `api_key` instead."
+            move.block(table.entries[name][0].holder, advice)
+
+
+def _header_tables(given: Arguments) -> list[Dict]:
+    alts = given.alts(None, "headers", "extra_headers", "default_headers")
+    return [alt.value for alt in alts if isinstance(alt.value, Dict)]
+
+
 def _headers(given: Arguments) -> Iterator[tuple[str, Entry]]:
-    for alt in given.alts(None, "headers", "extra_headers", "default_headers"):
-        entries = alt.value.entries if isinstance(alt.value, Dict) else {}
+    for table in _header_tables(given):
+        entries = table.entries
         old = [name for name in entries if str(name).lower().startswith(_HEADERS)]
         # An emptied keyword goes too, but an emptied variable would stay behind as `{}`.
-        if len(old) < len(entries) or syntax.parent_of(alt.value.origin.node).type == "keyword_argument":
+        if len(old) < len(entries) or syntax.parent_of(table.origin.node).type == "keyword_argument":
             yield from ((str(name), entry) for name in old for entry in entries[name])

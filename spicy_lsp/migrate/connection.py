@@ -15,6 +15,7 @@ from spicy_lsp.source import syntax
 from spicy_lsp.source.source import Origin
 
 _SHORTEST_REAL_KEY = 16
+_LOADS_DOTENV = re.compile(rb"(?m)^(?:_ = )?(?:dotenv\.)?load_dotenv\(")
 _READS_DOTENV_PRIVATELY = re.compile(rb"env_file|dotenv_values\(|from decouple import")
 _SESSION_UPKEEP = frozenset({"headers", "close", "aclose", "closed", "is_closed", "mount", "proxies", "verify"})
 
@@ -25,8 +26,10 @@ def plan(move: Move, requests: list[Request], sharing: Sharing) -> None:
         call = request.call
         groups[None if call.client else frozenset(alt.trail for alt in (*call.urls, *call.keys))].append(request)
     for group in groups.values():
-        _plan_url(move, group, sharing)
-        _plan_key(move, group, sharing)
+        keys = places.by_start([alt for request in group for alt in request.keys if alt.trail])
+        key_places = {start: _key_place(alts, group[0], sharing) for start, alts in keys.items()}
+        _plan_url(move, group, sharing, is_key_fixed=not keys or not keys.keys().isdisjoint(key_places.values()))
+        _plan_key(move, group, key_places, sharing)
         _block_shared_session(move, group[0], sharing)
 
 
@@ -34,7 +37,7 @@ def _calls(requests: list[Request]) -> list[Call]:
     return list(dict.fromkeys(request.call for request in requests))
 
 
-def _plan_url(move: Move, requests: list[Request], sharing: Sharing) -> None:
+def _plan_url(move: Move, requests: list[Request], sharing: Sharing, *, is_key_fixed: bool) -> None:
     first, library = requests[0], requests[0].library
     urls = [alt for call in _calls(requests) for alt in call.urls]
     given = [alt for alt in urls if alt.trail and not environment.assigned_variable(alt.trail[0].node)]
@@ -56,7 +59,7 @@ def _plan_url(move: Move, requests: list[Request], sharing: Sharing) -> None:
         for start, alts in places.by_start(given).items():
             place = places.deepest(alts, first, sharing)
             # A URL that can still be configured would take the new key wherever it then points.
-            place = start if _is_configurable(place) else place
+            place = start if is_key_fixed and _is_configurable(place) else place
             _claim(move, start, place, alts, first, sharing, "URL")
             move.draft.replace(place, right)
     library.finish_url(move.draft, first)
@@ -71,10 +74,28 @@ def _is_configurable(place: Origin) -> bool:
     return occurrences.scope_of(target).type == "class_definition" and not syntax.last_name(target).isupper()
 
 
-def _plan_key(move: Move, requests: list[Request], sharing: Sharing) -> None:
+def _key_place(alts: list[Alt], request: Request, sharing: Sharing) -> Origin:
+    start, place = alts[0].trail[0], places.deepest(alts, request, sharing)
+    if connection.is_authorization(start) and not text_in(alts[0].value):
+        return start
+    if key_checks.is_lenient(place) and _may_precede_dotenv(place, request, sharing):
+        return start
+    # The program's own test keeps its lenient read, which old_keys mends, and the client gets a strict one.
+    is_test_apart = key_checks.variable_in(place) and not key_checks.stops_when_unset(place)
+    return start if is_test_apart and key_checks.tests_of(place, request, sharing) else place
+
+
+def _may_precede_dotenv(read: Origin, request: Request, sharing: Sharing) -> bool:
+    """A read at import gives None if `.env` is loaded later, and the program works only by the library's fallback."""
+    is_loaded = _LOADS_DOTENV.search(read.source.text.data, 0, read.span.start)
+    if is_loaded or occurrences.scope_of(read.node).type in syntax.FUNCTIONS:
+        return False
+    return sharing.resolver(request).project.sources_with("load_dotenv") != []
+
+
+def _plan_key(move: Move, requests: list[Request], key_places: dict[Origin, Origin], sharing: Sharing) -> None:
     first = requests[0]
     given = [alt for request in requests for alt in request.keys if alt.trail]
-    move.old_keys.update(name for request in requests for name in settings.key_variables(request))
     move.secrets += {text.removeprefix("Bearer ") for alt in given if (text := text_in(alt.value))}
     if not given:
         if not connection.add_key(move.draft, first):
@@ -83,7 +104,7 @@ def _plan_key(move: Move, requests: list[Request], sharing: Sharing) -> None:
         _give_always(move, first, given, None, sharing)
     else:
         for start, alts in places.by_start(given).items():
-            _write_key(move, start, alts, first, sharing)
+            _write_key(move, key_places[start], alts, first, sharing)
     _note_private_dotenv(move, given)
 
 
@@ -95,14 +116,12 @@ def _note_private_dotenv(move: Move, keys: list[Alt]) -> None:
         move.to_do.append(Note(move.client, advice))
 
 
-def _write_key(move: Move, start: Origin, alts: list[Alt], request: Request, sharing: Sharing) -> None:
-    place = places.deepest(alts, request, sharing)
-    # An unset key must not reach the library, which would fall back to the old service's.
-    is_tested = place != start and key_checks.is_lenient(place) and key_checks.tests_of(place, request, sharing)
-    if is_tested and key_checks.stops_when_unset(place):
+def _write_key(move: Move, place: Origin, alts: list[Alt], request: Request, sharing: Sharing) -> None:
+    start = alts[0].trail[0]
+    # Unless the program stops first, an unset key would make the library fall back to the old service's.
+    if key_checks.is_lenient(place) and key_checks.stops_when_unset(place):
         key_checks.read_leniently(move.draft, place)
     else:
-        place = start if is_tested and key_checks.variable_in(place) else place
         move.draft.replace(place, connection.key_value(move.draft, place, alts[0]))
     _claim(move, start, place, alts, request, sharing, "key")
     for alt in alts:

@@ -90,8 +90,11 @@ def _following(statement: Node) -> Iterator[Node]:
 
 
 def check_around(test: Origin) -> list[Node]:
-    """What a test decides, and so where its messages are: the branch that it guards, or its assertion."""
+    """What a test decides, and so where its messages are: its branches, its assertion or its `except`."""
     statement = syntax.statement_of(test.node)
     if statement.type == "if_statement":
         return [field(statement, "consequence"), *statement.children_by_field_name("alternative")]
+    around = parent_of(parent_of(statement))
+    if around.type == "try_statement" and statement.type != "assert_statement":
+        return [clause for clause in around.children if text_of(clause).startswith("except KeyError")]
     return [statement] if statement.type == "assert_statement" else []

@@ -22,6 +22,7 @@ from spicy_lsp.source.syntax import last_name, parent_of
 
 # These search the web, speak, draw or were trained by their owner, so no catch-all stands in for them.
 _SPECIAL = re.compile(r"sonar|:online|search|audio|realtime|image|tts|^ft:")
+_SHARED = "This model is also used by code that stays behind. Give that code a model of its own."
 
 
 def chosen(request: Request, choices: Choices, catalog: Catalog) -> Model | None:
@@ -32,8 +33,10 @@ def _replacement(written: str | None, request: Request, choices: Choices, catalo
     old = request.library.sent_model(request.call, written) if written else ""
     if mapped := choices.models.get(written or "") or choices.models.get(old):
         return catalog.find(mapped)
+    if _SPECIAL.search(old):
+        return None
     twin = similar.twin(old, catalog) if old else None
-    return twin if twin and not twin.unavailable else None if _SPECIAL.search(old) else catalog.find(choices.fallback)
+    return twin if twin and not twin.unavailable else catalog.find(choices.fallback)
 
 
 def suggest(move: Move, old: str, requests: list[Request], choices: Choices, catalog: Catalog) -> None:
@@ -88,21 +91,25 @@ def _plan_menu(
         return None
     resolver = sharing.resolver(request)
     listed = [alt.value for alt in resolver.at(menu)]
-    if len(listed) != 1 or not isinstance(listed[0], Seq) or listed[0].origin != menu:
-        return move.block(menu, "These choices cannot be rewritten. Write them out here as a list of strings.")
-    offered = set()
-    for item in map(menu.at, syntax.operands(menu.node)):
+    if len(listed) != 1 or not isinstance(listed[0], Seq) or listed[0].origin.node.type not in ("list", "tuple"):
+        return move.block(menu, "These choices cannot be rewritten. Write them out as a list of strings.")
+    offered, written_out = set(), listed[0].origin
+    for item in map(written_out.at, syntax.operands(written_out.node)):
         written = text_in(only_constant(resolver.at(item)))
         target = _replacement(written, request, choices, catalog) if written else None
         if target is None:
             move.block(item, _no_twin(written or item.text))
             if written:
                 suggest(move, written, [], choices, catalog)
-        elif target.id in offered and item.node.type == "string":
+        elif sharing.is_used_by_staying_call(item):
+            move.block(item, _SHARED)
+        elif target.id in offered and written_out == menu and menu.node.type == "list":
             move.draft.remove(item)
         else:
             offered.add(target.id)
-            move.draft.replace(item, request.library.spell_model(request.call, target.id))
+            # A name among the choices is the default's, which is rewritten where it is defined.
+            if item.node.type == "string" or item.text != default.text:
+                move.draft.replace(item, request.library.spell_model(request.call, target.id))
     return None
 
 
@@ -139,13 +146,12 @@ def _write(move: Move, request: Request, new: str, sharing: Sharing) -> None:
             Note(own, f"Wrote the model here, because code that stays behind also uses `{shown(own.text)}`.")
         )
     else:
-        user = others[0] if others else place
-        move.block(user, "This model is also used by code that stays behind. Give that code a model of its own.")
+        move.block(others[0] if others else place, _SHARED)
 
 
 def _is_handed_to_library(use: Origin, resolver: Resolver) -> bool:
     call = syntax.receiving_call(uses.carrier_of(use.node))
-    if call is None or uses.is_displayed(use):
+    if call is None or uses.is_displayed(use) or last_name(call) in ("add_argument", "Choice"):
         return False
     callees = resolver.at(use.at(syntax.field(call, "function")))
     is_keyword = parent_of(use.node).type == "keyword_argument"

@@ -1,29 +1,60 @@
-"""Moves calls such as `openai.chat.completions.create` while the module's settings stay with the old service."""
+"""Moves calls such as `openai.chat.completions.create` without touching the settings of the library's module."""
 
 import re
 
 from tree_sitter import Node
 
+from spicy_lsp.clients.litellm import LITELLM
 from spicy_lsp.clients.openai import BEFORE_VERSION_ONE, OPENAI, ModuleLevel
 from spicy_lsp.clients.request import KEY_VARIABLE, Request, add_keyword
 from spicy_lsp.migrate import split
 from spicy_lsp.migrate.clients import Client
 from spicy_lsp.migrate.plan import Move, Note
-from spicy_lsp.migrate.sharing import Sharing
+from spicy_lsp.migrate.sharing import Sharing, configures_a_module
 from spicy_lsp.source import rewrite, syntax
+from spicy_lsp.source.source import Origin
 
 # Resources that make no request which is followed.
 _UNFOLLOWED = re.compile(rb"\bopenai\.(?:beta\.(?:threads|assistants)|vector_stores|uploads|videos|realtime)\.")
 _SETUP = re.compile(r"(?:import|from) |openai\.\w+ *=|.*load_dotenv\(")
 
 
-def is_shared(client: Client, sharing: Sharing) -> bool:
-    """The settings hold for the whole process, so any such call of the project that stays may depend on them."""
-    if not isinstance(client.text[0].library, ModuleLevel):
+def keeps_settings(client: Client, sharing: Sharing) -> bool:
+    """They hold for the whole process, so they change only where no call that stays can depend on them."""
+    first, stores = client.text[0], _stores(client)
+    if first.library is LITELLM:
+        return bool(stores)
+    if not isinstance(first.library, ModuleLevel):
         return False
-    root = sharing.resolver(client.text[0]).project.root
     sources = {request.call.anchor.source for request in client.text}
-    return root in sharing.roots_of_staying_modules or any(_UNFOLLOWED.search(source.text.data) for source in sources)
+    return (
+        sharing.resolver(first).project.root in sharing.roots_of_staying_modules
+        or any(_UNFOLLOWED.search(source.text.data) for source in sources)
+        or not _always_run_together(stores)
+    )
+
+
+def applies(client: Client, sharing: Sharing) -> bool:
+    is_module = isinstance(client.text[0].library, ModuleLevel)
+    is_bare = is_module and not any(alt.trail for request in client.text for alt in request.keys)
+    return (is_bare and not _stores(client)) or keeps_settings(client, sharing)
+
+
+def _stores(client: Client) -> set[Origin]:
+    """The targets of the assignments that give a module its URL and key."""
+    starts = {alt.trail[0] for request in client.text for alt in (*request.call.urls, *request.keys) if alt.trail}
+    return {
+        start.at(syntax.field(syntax.parent_of(start.node), "left")) for start in starts if configures_a_module(start)
+    }
+
+
+def _always_run_together(stores: set[Origin]) -> bool:
+    """Else some path would pair one service's URL with the other's key."""
+    blocks = {store.at(syntax.parent_of(syntax.statement_of(store.node))) for store in stores}
+    conditions = (syntax.enclosing(store.node, ("if_statement", "except_clause")) for store in stores)
+    return len(blocks) <= 1 and all(
+        test is None or syntax.text_of(test).startswith("if __name__") for test in conditions
+    )
 
 
 def plan(move: Move, client: Client, sharing: Sharing) -> None:
@@ -31,21 +62,26 @@ def plan(move: Move, client: Client, sharing: Sharing) -> None:
     for request in client.text:
         by_file.setdefault(request.call.anchor.source.path, []).append(request)
     for requests in by_file.values():
-        is_old = requests[0].library is BEFORE_VERSION_ONE
-        if not (all(_give_keywords(move, one) for one in requests) if is_old else _add_client(move, requests, sharing)):
-            move.block(
-                requests[0].call.anchor,
-                "Calls that stay behind share the settings of the `openai` module. Give this one an `OpenAI()` client.",
+        library = requests[0].library
+        if library in (BEFORE_VERSION_ONE, LITELLM):
+            for request in requests:
+                _give_keywords(move, request)
+        elif not _add_client(move, requests, sharing):
+            advice = (
+                "The settings of the `openai` module cannot be changed safely. Give this call an `OpenAI()` client."
             )
-    move.changes.append(Note(move.client, "The `openai` module keeps its settings for the calls that stay behind."))
+            move.block(requests[0].call.anchor, advice)
+    for store in _stores(client):
+        move.changes.append(Note(store, f"`{store.text}` stays as it is, and no longer applies to these calls."))
 
 
-def _give_keywords(move: Move, request: Request) -> bool:
+def _give_keywords(move: Move, request: Request) -> None:
     given = request.call.arguments
-    if given.is_open or given.entries(None, "api_base", "api_key"):
-        return False
-    add_keyword(move.draft, given, "api_base", request.library.base_url)
-    return add_keyword(move.draft, given, "api_key", move.draft.environment(KEY_VARIABLE, given.origin))
+    key = move.draft.environment(KEY_VARIABLE, given.origin)
+    is_free = not given.is_open and not given.entries(None, "api_base", "base_url", "api_key")
+    if not (is_free and add_keyword(move.draft, given, "api_base", request.library.base_url)):
+        move.block(request.call.anchor, "This call's URL and key come from different places. Pass both to it.")
+    add_keyword(move.draft, given, "api_key", key)
 
 
 def _add_client(move: Move, requests: list[Request], sharing: Sharing) -> bool:

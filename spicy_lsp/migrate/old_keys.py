@@ -108,29 +108,39 @@ def _read_of(name: Origin) -> Origin | None:
 
 def _plan_mention(key: _OldKey, mention: Origin, sharing: Sharing, draft: Draft, *, may_rename: bool) -> None:
     move, read = key.move_at(mention), _read_of(mention)
-    if read and not _is_unused(read, key, sharing):
+    users = _users(read, key, sharing, draft) if read else []
+    if not all(map(_only_inspects, users)):
         return
     tests = _tests(read, key, sharing) if read else []
-    if read and tests and may_rename and not _is_set_by_program(key, mention, sharing):
+    if read and tests and may_rename and not users and not _is_set_by_program(key, mention, sharing):
         draft.replace(mention, KEY_VARIABLE)
         move.changes.append(Note(mention, f"This now looks for {KEY_VARIABLE} in place of {key.name}."))
         move.changes += key_checks.misnamed(read)
         _mend_messages(key, read, sharing, draft)
-    elif tests or not (read and key_checks.is_lenient(read)):
+    elif tests or users or not (read and key_checks.is_lenient(read)):
         verb = "sets" if occurrences.binder_of(parent_of(mention.node)) else "asks for"
         advice = f"Unless other code needs that key, remove this, or make it about a SpicyAPI key in {KEY_VARIABLE}."
         move.to_do.append(Note(mention, f"This still {verb} {key.name}. {advice}"))
 
 
-def _is_unused(read: Origin, key: _OldKey, sharing: Sharing) -> bool:
-    """Whether the value is at most tested and shown, so that a new key in its place would go nowhere."""
+def _users(read: Origin, key: _OldKey, sharing: Sharing, draft: Draft) -> list[Origin]:
+    """What would get a new key that was read here, besides tests that it is set and displays."""
     if read.node.type == "comparison_operator" or uses.is_presence_test(read):
-        return True
-    return (
-        uses.is_named(read, sharing.resolver(key.request))
-        and not sharing.is_kept(read)
-        and sharing.is_exclusive(read, key.request)
-    )
+        return []
+    if (
+        sharing.is_kept(read)
+        or sharing.is_used_by_staying_call(read)
+        or not uses.is_named(read, sharing.resolver(key.request))
+    ):
+        return [read]
+    return [use for use in sharing.dependants(read, key.request) if not draft.rewrites(use)]
+
+
+def _only_inspects(use: Origin) -> bool:
+    """As `key.startswith("sk-")` does, which no SpicyAPI key need pass."""
+    parent = parent_of(use.node)
+    is_measured = last_name(syntax.receiving_call(use.node) or use.node) == "len"
+    return is_measured or parent.type == "comparison_operator" or last_name(parent) == "startswith"
 
 
 def _tests(read: Origin, key: _OldKey, sharing: Sharing) -> list[Origin]:
@@ -145,7 +155,7 @@ def _is_set_by_program(key: _OldKey, mention: Origin, sharing: Sharing) -> bool:
 def _mend_messages(key: _OldKey, read: Origin, sharing: Sharing, draft: Draft) -> None:
     """A message that asks for the old key would have its reader hand that key to SpicyAPI."""
     word = re.compile(rb"\b%s\b" % key.name.encode())
-    for test in _tests(read, key, sharing):
+    for test in dict.fromkeys((read, *_tests(read, key, sharing))):
         for message in _messages(test):
             if draft.rewrites(message):
                 continue

@@ -26,7 +26,6 @@ def deepest(alts: list[Alt], request: Request, sharing: Sharing) -> Origin:
         if all(hop in alt.trail for alt in alts)
         and _stands_alone(hop)
         and _is_whole(hop, alts, request, sharing)
-        and not _configures_a_module(hop)
         and not sharing.is_kept(hop)
         and sharing.is_exclusive(hop, request)
     )
@@ -39,9 +38,9 @@ def other_user(start: Origin, request: Request, sharing: Sharing) -> Origin | No
     if any(one and one.origin.span.covers(start.span) for one in (call.client, call.arguments)):
         return None
     target = syntax.assigned_to(start.node)
-    if target is not None and target.type == "attribute":
-        return start if sharing.is_used_by_staying_call(start) else None
-    return sharing.other_user(start, request)
+    is_setting = target is not None and target.type == "attribute"
+    found = [] if is_setting else sharing.dependants(start, request)
+    return next(iter(found), start if sharing.is_used_by_staying_call(start) else None)
 
 
 def _stands_alone(hop: Origin) -> bool:
@@ -65,9 +64,3 @@ def _is_whole(hop: Origin, alts: list[Alt], request: Request, sharing: Sharing) 
 
 def _identity(value: Value) -> object:
     return value.path if isinstance(value, Opaque) else value.value if isinstance(value, Const) else value
-
-
-def _configures_a_module(hop: Origin) -> bool:
-    """`openai.api_key = ...` reaches calls that never name it."""
-    target = syntax.assigned_to(hop.node)
-    return target is not None and target.type == "attribute" and syntax.field(target, "object").text != b"self"

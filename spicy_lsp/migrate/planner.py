@@ -6,12 +6,25 @@ from functools import partial
 from spicy_lsp.catalog.models import Catalog
 from spicy_lsp.clients import services
 from spicy_lsp.clients.request import Request
-from spicy_lsp.migrate import attribution, connection, destination, fields, models, module_level, old_keys, split
+from spicy_lsp.migrate import (
+    attribution,
+    connection,
+    destination,
+    fields,
+    models,
+    module_level,
+    old_keys,
+    settings,
+    split,
+    token_counts,
+)
 from spicy_lsp.migrate.clients import Client, grouped
 from spicy_lsp.migrate.needed_imports import is_needed
 from spicy_lsp.migrate.plan import Choices, Move, Plan
 from spicy_lsp.migrate.sharing import Sharing
+from spicy_lsp.resolve import occurrences
 from spicy_lsp.source import edits as editing
+from spicy_lsp.source import syntax
 from spicy_lsp.source.draft import Draft
 from spicy_lsp.source.source import Origin
 
@@ -25,7 +38,9 @@ def plan(requests: list[Request], is_wanted: Callable[[Client], bool], choices: 
         sharing.set_moving(request for client in clients for request in client.requests)
         splits = {client: _examine(client, sharing) for client in clients}
         # What the second client of a split reads must stay as it is.
-        kept = (client for client, (_, staying) in splits.items() if staying or module_level.is_shared(client, sharing))
+        kept = (
+            client for client, (_, staying) in splits.items() if staying or module_level.keeps_settings(client, sharing)
+        )
         sharing.set_kept([request for client in kept for request in client.requests])
         moves = {client: _plan(client, *splits[client], sharing, choices, catalog) for client in clients}
         draft = _combined([move for move in moves.values() if not move.blockers])
@@ -55,11 +70,14 @@ def _plan(
         return move
     if staying:
         split.plan(move, client, staying)
-    if module_level.is_shared(client, sharing):
+    move.old_keys.update(name for request in client.text for name in settings.key_variables(request))
+    if module_level.applies(client, sharing):
         module_level.plan(move, client, sharing)
     else:
         connection.plan(move, client.text, sharing)
     attribution.plan(move, client.text, sharing)
+    token_counts.plan(move, client, sharing)
+    _block_hidden_os(move)
     for request in client.text:
         request.call.site.frame.resolver.renew_budget()
         target = models.chosen(request, choices, catalog)
@@ -68,6 +86,16 @@ def _plan(
         if request.model_id and (target is None or needs_another):
             models.suggest(move, request.model_id, client.text, choices, catalog)
     return move
+
+
+def _block_hidden_os(move: Move) -> None:
+    """A function that has a variable `os`, or imports it further down, cannot use the module before that."""
+    for place in move.draft.environment_reads:
+        scope = occurrences.scope_of(place.node)
+        bound = occurrences.bindings(place.source, "os", *scope.byte_range) if scope.type in syntax.FUNCTIONS else []
+        for name in bound[:1]:
+            if name.start_byte > place.node.start_byte or syntax.statement_of(name).type != "import_statement":
+                move.block(place.at(name), "This hides the module `os`, through which the new key is read.")
 
 
 def _combined(moves: list[Move]) -> Draft:

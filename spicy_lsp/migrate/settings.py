@@ -3,7 +3,7 @@
 import re
 
 from spicy_lsp.clients.request import Request
-from spicy_lsp.resolve.values import Alt, Const, Opaque, text_in
+from spicy_lsp.resolve.values import Alt, Opaque, text_in
 
 KEY_VARIABLES = {
     "openai": ("OPENAI_API_KEY",),
@@ -42,11 +42,11 @@ def setting_name(alt: Alt) -> str | None:
 def key_variables(request: Request) -> set[str]:
     """The names under which a request may find its key, its library's fallback included."""
     keys = request.keys
-    names = {name for alt in keys if (name := bare_name(alt))}
-    if not keys or any(isinstance(alt.value, Const) and not alt.value.value for alt in keys if not names):
-        own = request.library.service
-        names.update(KEY_VARIABLES.get(request.service if own == "unknown" else own, ()))
-    return names
+    names = {name for alt in keys for one in (alt, *alt.value.parts) if (name := bare_name(one))}
+    if names or any(text_in(alt.value) for alt in keys):
+        return names
+    own = request.library.service
+    return set(KEY_VARIABLES.get(request.service if keys or own == "unknown" else own, ()))
 
 
 def other_providers(alts: list[Alt]) -> set[str]:

@@ -6,12 +6,15 @@ from collections.abc import Iterable, Iterator
 
 from spicy_lsp.clients.openai import ModuleLevel
 from spicy_lsp.clients.request import Request
-from spicy_lsp.resolve import uses
+from spicy_lsp.resolve import occurrences, uses
 from spicy_lsp.resolve.guards import Guard
 from spicy_lsp.resolve.resolver import Resolver
 from spicy_lsp.resolve.values import Opaque, Trail
 from spicy_lsp.source import syntax
 from spicy_lsp.source.source import Origin
+
+_LIBRARIES = (b"openai", b"litellm")
+_CONFIG_LOOKUP = re.compile(rb"(?i)(?:\.config|settings)(?:\[|\.get\(|, *)$")
 
 
 def _trails(request: Request) -> Iterator[Trail]:
@@ -33,11 +36,28 @@ def _hops(requests: Iterable[Request]) -> set[Origin]:
     return {hop for request in requests for trail in _trails(request) for hop in trail}
 
 
-def _unfollowed_names(requests: Iterable[Request]) -> set[str]:
-    """`KEY` for a key or URL that is `settings.KEY` or `app.config["KEY"]`, which a framework fills in."""
-    values = (alt.value for request in requests for alt in filter(None, (request.url, *request.keys)))
-    paths = {value.path for value in values if isinstance(value, Opaque) and not (value.variable or value.overrides)}
-    return {found[1] for path in paths if (found := re.search(r"[.\[](\w+)\]?$", path))}
+def configures_a_module(value: Origin) -> bool:
+    """`openai.api_key = value` reaches calls that never name it."""
+    target = syntax.assigned_to(value.node)
+    return target is not None and target.type == "attribute" and syntax.field(target, "object").text in _LIBRARIES
+
+
+def _hops_into_modules(requests: Iterable[Request]) -> set[Origin]:
+    """Of keys that a client takes back out of a module's settings."""
+    trails = {alt.trail[1:] for request in requests for alt in request.keys}
+    return {hop for trail in trails if any(map(configures_a_module, trail)) for hop in trail}
+
+
+def _reads_by_name(name: str, resolver: Resolver) -> Iterator[Origin]:
+    """`settings.NAME` and `app.config["NAME"]`, which a framework fills in from a constant of that name."""
+    for source in resolver.project.sources_with(name) or ():
+        for node in resolver.find(occurrences.attribute_reads, name, source):
+            resolver.renew_budget()
+            if all(isinstance(alt.value, Opaque) for alt in resolver.at(Origin(source, syntax.field(node, "object")))):
+                yield Origin(source, node)
+        for node in resolver.find(occurrences.strings, name, source):
+            if _CONFIG_LOOKUP.search(source.text.before(node.start_byte)):
+                yield Origin(source, node)
 
 
 class Sharing:
@@ -46,6 +66,7 @@ class Sharing:
         self._through: dict[Origin, dict[Trail, None]] = defaultdict(dict)
         self._at: dict[Origin, list[Request]] = defaultdict(list)
         self._all_uses: dict[Origin, list[Origin]] = {}
+        self._by_name: dict[tuple[str, Resolver], list[Origin]] = {}
         self._resolvers: dict[str, Resolver] = {}
         for request in requests:
             for origin in _origins(request):
@@ -57,8 +78,7 @@ class Sharing:
     def set_moving(self, requests: Iterable[Request]) -> None:
         self._moving = set(requests)
         self.staying = [request for request in self._requests if request not in self._moving]
-        self._staying_hops = _hops(self.staying)
-        self._staying_names = _unfollowed_names(self.staying)
+        self._staying_hops = _hops(self.staying) | _hops_into_modules(self._moving)
         others = [request for request in self._requests if request not in self._moving or not request.call.protocol]
         self._not_moving_whole = {origin for request in others for origin in _origins(request)}
         modules = (one for one in others if isinstance(one.library, ModuleLevel) and one.call.endpoint != "models")
@@ -77,11 +97,7 @@ class Sharing:
         return call in self._at
 
     def is_used_by_staying_call(self, place: Origin) -> bool:
-        if place in self._staying_hops:
-            return True
-        target = syntax.assigned_to(place.node) if self._staying_names else None
-        name = syntax.last_name(target) if target is not None else ""
-        return name.isupper() and name in self._staying_names
+        return place in self._staying_hops
 
     def shares_call(self, request: Request, guard: Guard) -> bool:
         """Whether a request that stays is sent by the same call expression, under a guard."""
@@ -112,12 +128,16 @@ class Sharing:
     def is_kept(self, place: Origin) -> bool:
         return place in self._kept_hops
 
-    def other_user(self, place: Origin, request: Request) -> Origin | None:
-        """Code that stays behind and depends on a value; the place itself if that is a call that is followed."""
-        harmful = (
-            use for use in self.uses(place, request) if not (uses.is_displayed(use) or uses.is_presence_test(use))
-        )
-        return next(harmful, place if self.is_used_by_staying_call(place) else None)
+    def dependants(self, place: Origin, request: Request) -> list[Origin]:
+        """Code outside the moving calls that does more with a value than to show it or test that it is there."""
+        found = [use for use in self.uses(place, request) if not (uses.is_displayed(use) or uses.is_presence_test(use))]
+        target = syntax.assigned_to(place.node)
+        if target is not None and (name := syntax.last_name(target)).isupper():
+            key = name, self.resolver(request)
+            if key not in self._by_name:
+                self._by_name[key] = list(_reads_by_name(*key))
+            found += [read for read in self._by_name[key] if not self._is_in_moving_call(read) or self.is_kept(read)]
+        return found
 
     def is_exclusive(self, place: Origin, request: Request) -> bool:
-        return not self.is_used_by_staying_call(place) and self.other_user(place, request) is None
+        return not self.is_used_by_staying_call(place) and not self.dependants(place, request)

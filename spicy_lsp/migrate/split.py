@@ -24,6 +24,9 @@ def staying_uses(move: Move, client: Client, sharing: Sharing) -> list[Origin]:
     """The reads of a client that must keep the old service. Blocks it if it goes where it cannot be followed."""
     first = client.text[0]
     others = [request for request in client.requests if not request.call.protocol and request.call.endpoint != "models"]
+    for request in client.requests:
+        if request.call.endpoint == "models":
+            move.changes.append(Note(request.call.anchor, "This now lists SpicyAPI's models, of every modality."))
     if first.call.client in (None, first.call.arguments):
         return []
     staying = [root for request in others if (root := _client_read(request))]

@@ -3,14 +3,22 @@
 from spicy_lsp.clients.request import KEY_VARIABLE, Request
 from spicy_lsp.resolve import strings
 from spicy_lsp.resolve.values import Alt, Const, text_in
-from spicy_lsp.source import rewrite
+from spicy_lsp.source import rewrite, syntax
 from spicy_lsp.source.draft import Draft
 from spicy_lsp.source.source import Origin
 
 
+def is_authorization(value: Origin) -> bool:
+    """Whether an expression is the whole value of an `Authorization` header."""
+    holder = syntax.parent_of(value.node)
+    name = holder.child_by_field_name("key") or holder.child_by_field_name("name")
+    name = name or syntax.field(holder, "left").child_by_field_name("subscript")
+    return name is not None and syntax.text_of(name).strip("'\"").lower() == "authorization"
+
+
 def key_value(draft: Draft, place: Origin, key: Alt) -> rewrite.Code:
-    """What replaces a key. A header that was one literal keeps its `Bearer`."""
-    if not (text_in(key.value) or "").startswith("Bearer "):
+    """What replaces a key. A header that is replaced whole keeps its `Bearer`."""
+    if not (is_authorization(place) or (text_in(key.value) or "").startswith("Bearer ")):
         return draft.environment(KEY_VARIABLE, place)
     return rewrite.Code(f"{rewrite.literal('Bearer ', place)} + {draft.environment(KEY_VARIABLE, place)}")
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from tree_sitter import Node
 
 from spicy_lsp.source import imports, rewrite, syntax
 from spicy_lsp.source.edits import Edit, in_order
-from spicy_lsp.source.source import Origin, Source
+from spicy_lsp.source.source import Origin
+from spicy_lsp.source.text import Text
 
 _CONTAINERS = ("argument_list", "dictionary", "list", "tuple")
 _OPTIONAL_DICTS = ("extra_body", "model_kwargs", "extra_headers", "default_headers", "headers")
@@ -25,7 +27,7 @@ class Draft:
         self._edits: list[Edit] = []
         self._items: dict[Origin, _Items] = {}
         self._statements: set[Origin] = set()
-        self._need_os: dict[Source, int] = {}
+        self.environment_reads: list[Origin] = []
         self._replaced: set[Origin] = set()
         self._imported_beside: dict[Origin, str] = {}
 
@@ -81,7 +83,7 @@ class Draft:
 
     def environment(self, name: str, near: Origin, *, may_be_unset: bool = False) -> rewrite.Code:
         """Code that reads a variable, and by default fails if it is unset."""
-        self._need_os[near.source] = min(near.node.start_byte, self._need_os.get(near.source, near.node.start_byte))
+        self.environment_reads.append(near)
         written = rewrite.literal(name, near)
         return rewrite.Code(f"os.getenv({written})" if may_be_unset else f"os.environ[{written}]")
 
@@ -90,8 +92,7 @@ class Draft:
         self._statements |= other._statements
         self._replaced |= other._replaced
         self._imported_beside |= other._imported_beside
-        for source, offset in other._need_os.items():
-            self._need_os[source] = min(offset, self._need_os.get(source, offset))
+        self.environment_reads += other.environment_reads
         for container, items in other._items.items():
             own = self._items.setdefault(container, _Items())
             own.removed |= items.removed
@@ -104,7 +105,7 @@ class Draft:
         self._drop_emptied_keywords()
         removed = [container.at(node) for container, items in self._items.items() for node in items.removed]
         gone = {*removed, *self._statements}
-        edits = [edit for source, offset in self._need_os.items() for edit in imports.add_os(source, offset)]
+        edits = []
         for container, items in self._items.items():
             around = (container.at(node) for node in (container.node, *syntax.ancestors(container.node)))
             if (items.removed or items.added) and gone.isdisjoint(around):
@@ -115,7 +116,12 @@ class Draft:
         edits += [edit for edit in self._edits if edit[:3] not in moot]
         tidied, emptied = imports.tidy(gone | self._replaced, self._imported_beside, edits, is_needed)
         statements = self._statements | emptied
-        return in_order([*edits, *tidied, *(_remove_statement(statement, statements) for statement in statements)])
+        first_reads = {
+            one.source: one.span.start for one in sorted(self.environment_reads, key=attrgetter("span"), reverse=True)
+        }
+        added_os = [edit for source, offset in first_reads.items() for edit in imports.add_os(source, offset, emptied)]
+        removals = (_remove_statement(statement, statements) for statement in statements)
+        return in_order([*added_os, *edits, *tidied, *removals])
 
     def _drop_emptied_keywords(self) -> None:
         """`extra_body={}` says nothing, so it goes with its last key."""
@@ -141,4 +147,12 @@ def _remove_statement(statement: Origin, removed: set[Origin]) -> Edit:
     if after.strip() or cell_ends:
         return Edit(statement.source.path, node.start_byte, node.end_byte + len(after) - len(after.lstrip()), "")
     start = text.line_start(text.line_of(node.start_byte))
-    return Edit(statement.source.path, start, text.line_start(last_line + 1), "")
+    end = text.line_start(last_line + 1)
+    is_lone_import = node.type.startswith("import") and (start == 0 or _is_blank(text, text.line_of(start) - 1))
+    if is_lone_import and _is_blank(text, last_line + 1) and not statement.source.cells:
+        end = text.line_start(last_line + 2)
+    return Edit(statement.source.path, start, end, "")
+
+
+def _is_blank(text: Text, line: int) -> bool:
+    return not text.data[text.line_start(line) : text.line_end(line)].strip()

@@ -13,9 +13,10 @@ from spicy_lsp.source.source import Origin, Source
 _WORD = re.compile(r"\b[^\W\d]\w*")
 
 
-def add_os(source: Source, needed_at: int) -> list[Edit]:
+def add_os(source: Source, needed_at: int, removed: Collection[Origin]) -> list[Edit]:
     """Places `import os` where isort would, unless it is already there."""
     statements = [node for node in syntax.operands(source.root) if node.start_byte <= needed_at]
+    statements = [node for node in statements if Origin(source, node) not in removed]
     if any(node.type == "import_statement" and {"os", "os.path"} & set(_modules(node)) for node in statements):
         return []
     body = [node for node in statements if node.type != "future_import_statement" and not _is_preamble(node)]

@@ -16,6 +16,10 @@ class Project:
     sends: dict = field(default_factory=dict)  # Fields of the last request to SpicyAPI.
     mentions: tuple[str, ...] = ()  # In what `migrate` prints.
     contains: tuple[str, ...] = ()  # In the files afterwards.
+    lacks: tuple[str, ...] = ()  # Gone from the files afterwards.
+    lost_comment: bytes = b""  # It goes with the code that it describes.
+    unused_imports: tuple[str, ...] = ()  # As ruff reports them.
+    needs_old_key: bool = False  # For code that makes no request.
     secret: str = ""  # Never printed, and gone from the files afterwards.
     then_set: dict[str, str] = field(default_factory=dict)  # What the owner is told to put in the environment.
     may_leave_work: bool = False  # Exit status 1 is as good as 0.

@@ -52,7 +52,7 @@ def run(files: dict[str, bytes], settings: dict[str, str]) -> Run:
             Path(copy, name).parent.mkdir(parents=True, exist_ok=True)
             # latin-1 carries any bytes through unchanged.
             Path(copy, name).write_bytes(redirect(data.decode("latin-1")).encode("latin-1"))
-        process = _processes.Process(target=_main, args=(copy, ENVIRONMENT | OLD_KEYS | urls | settings))
+        process = _processes.Process(target=_main, args=(copy, ENVIRONMENT | urls | settings))
         process.start()
         process.join(120)
         process.kill()
@@ -63,6 +63,8 @@ def run(files: dict[str, bytes], settings: dict[str, str]) -> Run:
 
 def _main(directory, env):
     os.chdir(directory)
+    for name in OLD_KEYS:
+        os.environ.pop(name, None)
     os.environ.update(env)
     sys.argv = ["main.py"]
     sys.path[:0] = [directory, os.path.join(directory, "src")]

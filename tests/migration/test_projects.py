@@ -3,7 +3,7 @@ import pytest
 from tests.migration import style
 from tests.migration.project import snapshot
 from tests.migration.projects import MOVED, REFUSED
-from tests.migration.runner import run
+from tests.migration.runner import OLD_KEYS, run
 from tests.standin import spicy
 from tests.standin.protocols import as_chat, protocol_of
 from tests.wire.product import check, spicy_lsp
@@ -25,15 +25,18 @@ def test_moves(project, tmp_path):
     assert status == 0 or project.may_leave_work, printed
     assert files != old_files, printed
 
-    after = run(files, project.then_set)
+    # A program that has moved whole, with nothing left to do, must run without its old keys.
+    is_whole = status == 0 and all(map(should_move, before.exchanges)) and not project.needs_old_key
+    after = run(files, ({} if is_whole else OLD_KEYS) | project.then_set)
     assert after.status == 0, printed
     assert_same_work(project, before, after)
     assert_same_style(project, old_files, files)
-    assert style.name_problems(tmp_path) == []
-    assert [finding for finding in check(tmp_path) if finding["severity"] == "error"] == []
+    assert style.name_problems(tmp_path) == list(project.unused_imports)
+    assert [one for one in check(tmp_path) if one["severity"] == "error" or one["code"] == "foreign-api-key"] == []
 
     everything = b"".join(files.values()).decode(project.encoding)
     assert [text for text in project.contains if text not in everything] == []
+    assert [text for text in project.lacks if text in everything] == []
     assert [text for text in project.mentions if text not in printed] == [], printed
     assert not project.secret or project.secret not in printed + everything
 
@@ -53,7 +56,7 @@ def start(project, directory):
     """Write the project, and show that it works on its old service."""
     project.write(directory)
     files = snapshot(directory)
-    before = run(files, {})
+    before = run(files, OLD_KEYS)
     assert before.status == 0 and before.output and any(map(should_move, before.exchanges))
     return files, before
 
@@ -89,6 +92,6 @@ def assert_same_style(project, old_files, files):
         if not name.endswith(".py"):
             assert data == old_files[name]
         elif data != old_files[name]:
-            assert style.traits(data) == style.traits(old_files[name])
+            assert style.traits(data) == style.traits(old_files[name].replace(project.lost_comment, b""))
             if project.formatted:
                 assert style.unwrapped(data.decode()) == style.unwrapped(style.formatted(data.decode()))

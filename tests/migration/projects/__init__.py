@@ -1,7 +1,10 @@
 from tests.migration.projects import (
+    connections,
     formatting,
     indirection,
+    model_uses,
     native_sdks,
+    old_keys,
     openai_sdk,
     openrouter,
     raw_http,
@@ -10,9 +13,7 @@ from tests.migration.projects import (
     wrappers,
 )
 
-MOVED = [
-    project
-    for group in (openai_sdk, openrouter, indirection, shared, native_sdks, raw_http, wrappers, formatting)
-    for project in group.PROJECTS
-]
-REFUSED = refused.PROJECTS
+_GROUPS = (openai_sdk, openrouter, indirection, shared, native_sdks, raw_http, wrappers, formatting)
+_GROUPS += (old_keys, connections, model_uses)
+MOVED = [project for group in _GROUPS for project in group.PROJECTS]
+REFUSED = [*refused.PROJECTS, *connections.REFUSED, *model_uses.REFUSED]
