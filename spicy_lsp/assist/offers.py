@@ -9,6 +9,7 @@ from spicy_lsp.clients.services import MIGRATABLE
 from spicy_lsp.gateway import candidates, explain
 from spicy_lsp.rules.fixes import shown
 from spicy_lsp.source.text import Span
+from spicy_lsp.workspace.reports import Record, SiteReport
 from spicy_lsp.workspace.workspace import Workspace
 
 
@@ -28,7 +29,9 @@ def offers(workspace: Workspace, place: Span) -> Iterator[Offer]:
         return
     catalog = workspace.store.catalog
     siblings = [site for site in sites.values() if site.client == here.client]
-    records = [(site, record) for site in siblings for record in site.records if record.service in MIGRATABLE]
+    records = [
+        (site, record) for site in siblings for record in _records(workspace, site) if record.service in MIGRATABLE
+    ]
     mapped = workspace.layout.settings(place.path).model_map
 
     def needs_choice(model: str) -> bool:
@@ -40,9 +43,8 @@ def offers(workspace: Workspace, place: Span) -> Iterator[Offer]:
         yield Offer("Migrate this client to SpicyAPI", here.span, None)
         yield Offer("Migrate this file to SpicyAPI", None, None)
         return
-    like = next(
-        (model for record in here.records for model in record.models if model in twinless), next(iter(twinless))
-    )
+    own = (model for site, record in records if site is here for model in record.models if model in twinless)
+    like = next(own, next(iter(twinless)))
     analysis = workspace.analysis(twinless[like].span)
     requests = [request for request in analysis.requests if request.model_id == like] if analysis else []
     needed = {name for _, record in records if twinless.keys() & set(record.models) for name in record.fields}
@@ -52,3 +54,11 @@ def offers(workspace: Workspace, place: Span) -> Iterator[Offer]:
     for scope, call, count in (("client", here.span, 3), ("file", None, 1)):
         for model in ranked[:count]:
             yield Offer(f"Migrate this {scope}: {replaced} → {model.id} ({prices.price_label(model)})", call, model.id)
+
+
+def _records(workspace: Workspace, site: SiteReport) -> list[Record]:
+    if site.is_partial and (analysis := workspace.analysis(site.span)):
+        report = analysis.report()
+        site.records, site.is_partial, site.searches = report.records, False, site.searches | report.searches
+        site.reads |= {path: [*site.reads.get(path, ()), *units] for path, units in report.reads.items()}
+    return site.records

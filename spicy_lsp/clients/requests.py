@@ -19,6 +19,7 @@ from spicy_lsp.clients.request import Call, Request, Site
 from spicy_lsp.clients.services import Policy, service_of
 from spicy_lsp.resolve import branches, classes, containers, functions, guards, occurrences, parameters
 from spicy_lsp.resolve.guards import DOUBT, Guard, Subject
+from spicy_lsp.resolve.resolver import Focus
 from spicy_lsp.resolve.values import (
     Alt,
     Arguments,
@@ -39,8 +40,11 @@ from spicy_lsp.source import syntax
 
 LIBRARIES = (INSTRUCTOR, OPENAI, BEFORE_VERSION_ONE, ANTHROPIC, GOOGLE_GENAI, GENERATIVE_AI, CHAT_OPENAI, LITELLM, HTTP)
 PACKAGES = frozenset({"openai", "anthropic", "google", "litellm", "instructor", "requests", "httpx", "aiohttp"})
-FOCUS = re.compile(r"(?i)model|url|base|key|auth|host|endpoint|provider|client|config|\bid\b|\.update\(|options")
-"""The keys that can decide where a call goes, and to which model."""
+SERVICE_AND_MODEL = Focus(
+    re.compile(r"(?i)model|url|base|key|auth|host|endpoint|provider|client|config|\bid\b|\.update\(|options"), 60
+)
+SERVICE = Focus(re.compile(r"(?i)url|base|host|endpoint|provider|client|config|\.update\(|options"), 25)
+_HAS_CLIENT = re.compile(r"\.(?:completions|responses|messages|models|embeddings)\.")
 _MOST_REQUESTS = 64
 
 
@@ -55,6 +59,8 @@ def requests_at(call: Node, callee: Node, frame: Frame, policy: Policy) -> list[
             request.is_doubtful = True
     if len(found) > 1 or any(request.service == "spicyapi" for request in found):
         reach = branches.reach(call, frame)
+        if len(found) > 1 and any(request.service == "spicyapi" for request in found):
+            reach += parameters.when_called(call, frame)
         reachable = [request for request in found if guards.admits(reach, request.guard)]
         for request in found:
             request.reach = reach if reachable else []
@@ -68,17 +74,24 @@ def requests_at(call: Node, callee: Node, frame: Frame, policy: Policy) -> list[
 
 def _calls(call: Node, callee: Node, frame: Frame) -> Iterator[Call]:
     @cache
-    def arguments() -> Arguments:
-        frame.resolver.renew_budget()
+    def read() -> Arguments:
         given = containers.arguments_of(call, frame)
         return given if syntax.call_of(callee) == call else _passed_on(given, callee, frame)
+
+    @cache
+    def arguments() -> Arguments:
+        frame.resolver.renew_budget()
+        return read()
 
     if syntax.last_name(callee) == "post" and not http.may_reach_a_model(arguments()):
         return
     for value, guard, trail in frame.evaluate(callee):
         if not isinstance(value, Opaque | Partial | Class) or (isinstance(value, Class) and _is_own(value)):
             continue
-        site = _site(value, arguments(), frame)
+        # Where a client holds the URL, the call's own arguments do not decide the service.
+        has_client = isinstance(value, Opaque) and _HAS_CLIENT.search(value.path)
+        given = frame.resolver.aside("model", read) if has_client and frame.resolver.focus is SERVICE else arguments()
+        site = _site(value, given or containers.unknown_arguments(call, frame), frame)
         for library in LIBRARIES if site else ():
             found = list(library.calls(site)) if site else []
             for one in found:
@@ -123,7 +136,9 @@ def _passed_on(arguments: Arguments, callee: Node, frame: Frame) -> Arguments:
 
 
 def _pairings(call: Call, policy: Policy) -> Iterator[Request]:
-    models: list[Alt | None] = [alt for alt in call.body.alts("model") if not bodies.is_absent(alt.value)] or [None]
+    decides_service = call.library.service == "unknown" and call.library is not HTTP
+    given = call.site.frame.resolver.aside("provider" if decides_service else "model", lambda: call.body.alts("model"))
+    models: list[Alt | None] = [alt for alt in given or () if not bodies.is_absent(alt.value)] or [None]
     for url, model in product(_urls(call), models):
         guard, is_possible = call.guard, True
         for alt in filter(None, (url, model)):

@@ -1,9 +1,11 @@
 """The conditions under which an alternative holds. A list of guards means "any of these"."""
 
 from collections.abc import Hashable, Iterable
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 MOST_GUARDS = 24
+_SUBJECT = itemgetter(0)
 
 
 class Subject(NamedTuple):
@@ -22,6 +24,7 @@ class Condition(NamedTuple):
 
 Guard = frozenset[Condition]
 ALWAYS: Guard = frozenset()
+_CERTAIN = [ALWAYS]
 DOUBT: Guard = frozenset({Condition(Subject("doubt", ""), None, True)})
 """Marks what may or may not be so, for reasons that the source does not show."""
 
@@ -57,8 +60,10 @@ def compatible(first: Guard, second: Guard) -> bool:
     if not first or not second:
         return True
     # No guard contradicts itself, so only what one has and the other lacks can clash.
-    others = second - first
-    for subject, case, holds in first - second if others else ():
+    own, others = first - second, second - first
+    if not own or not others or (len(own) > 1 and set(map(_SUBJECT, own)).isdisjoint(map(_SUBJECT, others))):
+        return True
+    for subject, case, holds in own:
         for other_subject, other_case, other_holds in others:
             if subject == other_subject and (holds != other_holds if case == other_case else holds and other_holds):
                 return False
@@ -71,7 +76,10 @@ def blurred(guards: list[Guard]) -> Guard:
 
 
 def both(first: Iterable[Guard], second: list[Guard]) -> list[Guard]:
-    joined = list(dict.fromkeys(one | other for one in first for other in second if compatible(one, other)))
+    if second == _CERTAIN:
+        joined = list(dict.fromkeys(first))
+    else:
+        joined = list(dict.fromkeys(one | other for one in first for other in second if compatible(one, other)))
     return joined if len(joined) <= MOST_GUARDS else [blurred(joined)]
 
 

@@ -7,11 +7,13 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from spicy_lsp.resolve import occurrences, variables
+from spicy_lsp.resolve import bindings, environment, occurrences, variables
+from spicy_lsp.resolve.guards import DOUBT, choice
 from spicy_lsp.resolve.project import Project
-from spicy_lsp.resolve.values import Alt, Frame, Module, Opaque
+from spicy_lsp.resolve.values import Alt, Const, Frame, Module, Opaque, under
 from spicy_lsp.source.source import Source
 from spicy_lsp.source.syntax import enclosing, field, parent_of, text_of
+from spicy_lsp.source.text import encode
 
 
 def imported(target: Node, frame: Frame) -> list[Alt]:
@@ -78,15 +80,41 @@ def member(module: Module, name: str, frame: Frame) -> list[Alt]:
         if source is None:
             return []
         inside = resolver.frame(source)
-        return variables.in_scope(name, source.root, None, inside)[0] or from_wildcards(name, inside)
+        found = variables.in_scope(name, source.root, None, inside)[0] or from_wildcards(name, inside)
+        if any(isinstance(alt.value, Const) for alt in found) and (stored := _set_from_outside(module, name, inside)):
+            return under(found, DOUBT) + stored
+        return found
 
     submodule = None if module.path.endswith(".py") else _module_path(os.path.join(module.path, name), resolver.project)
     fallback = [Alt(Module(module.origin, submodule))] if submodule else []
     return resolver.once(("member", module.path, name), search, fallback) or fallback
 
 
-def from_wildcards(name: str, frame: Frame) -> list[Alt]:
-    for statement in reversed(frame.resolver.find(occurrences.wildcard_imports, "*", frame.source)):
+def _set_from_outside(module: Module, name: str, inside: Frame) -> list[Alt]:
+    """`config.name = value`, in any file."""
+    resolver, alts = inside.resolver, []
+    for target in resolver.find_everywhere(occurrences.stores, name, inside.source, sign=encode(f".{name} =")) or []:
+        home, owner = resolver.frame(target.source), field(target.node, "object")
+        owners = home.evaluate(owner) if owner.text != b"self" else []
+        if any(isinstance(alt.value, Module) and alt.value.path == module.path for alt in owners):
+            alts += under(bindings.value_of(target.node, home), choice((module.path, name), target))
+    return alts
+
+
+def replaced_by_wildcards(name: str, alts: list[Alt], bound_at: int, read_at: int, frame: Frame) -> list[Alt]:
+    """A module's own value of a name, after any `from local_settings import *` that follows it."""
+    statements = frame.resolver.find(occurrences.wildcard_imports, "*", frame.source)
+    for statement in (one for one in statements if bound_at < one.start_byte < read_at):
+        is_optional = parent_of(statement).type != "module"
+        if found := from_wildcards(name, frame, [statement]):
+            alts = under(alts, DOUBT) + found if is_optional else found
+        elif is_optional:
+            alts = environment.setting(name, alts, frame.unknown(statement, name))
+    return alts
+
+
+def from_wildcards(name: str, frame: Frame, statements: list[Node] | None = None) -> list[Alt]:
+    for statement in reversed(statements or frame.resolver.find(occurrences.wildcard_imports, "*", frame.source)):
         module = _module(text_of(field(statement, "module_name")), statement, frame)
         if isinstance(module, Module):
             if found := member(module, name, frame):

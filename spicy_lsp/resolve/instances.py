@@ -141,6 +141,8 @@ def _declared(instance: Instance, bases: list[Class], name: str, members: list[A
     declaration, base = fields[name]
     base.frame.resolver.reads[base.origin.source].add(declaration.start_byte)
     unknown = Opaque(base.origin.at(declaration), f"?{classes.name_of(base)}.{name}", instance.origin)
+    if any(_validates(one, name) for one in bases):
+        return [Alt(unknown)]
     default = members
     if classes.derives_from(instance.cls, "Settings"):
         alias, prefix = _ALIAS.search(text_of(declaration)), _PREFIX.search(base.origin.text)
@@ -154,10 +156,24 @@ def _declared(instance: Instance, bases: list[Class], name: str, members: list[A
         entries = arguments.entries(list(fields).index(name), name)
         default = environment.setting("." + name, default, unknown) if arguments.is_open else default
         given = [alt for entry in entries for alt in entry.alts()]
+        if classes.derives_from(instance.cls, "Model", "Settings"):
+            given = environment.parsed(given, declaration.child_by_field_name("type"))
         return given + under_any(default, neither(entry.guard for entry in entries))
     if takes_fields and default and default is members:
         return environment.setting("." + name, default, unknown)
     return default or parameters.annotated(declaration, base.frame)
+
+
+def _validates(cls: Class, name: str) -> bool:
+    """Whether a pydantic validator may replace a field's value."""
+    resolver, quoted = cls.frame.resolver, re.compile(rf"""["'](?:{re.escape(name)}|\*)["']""")
+    for word in ("field_validator", "validator", "model_validator", "root_validator"):
+        for callee in resolver.find(occurrences.calls, word, cls.origin.source, cls.origin.node):
+            call = syntax.parent_of(callee)
+            method = syntax.parent_of(syntax.parent_of(call))
+            if quoted.search(text_of(method if word.startswith(("model", "root")) else call)):
+                return True
+    return False
 
 
 def _fields(cls: Class) -> list[Node]:

@@ -199,6 +199,13 @@ def callers_of(function: Node, frame: Frame) -> tuple[list[Caller], bool]:
     return (callers, complete) if len(callers) <= _MOST_CALLERS else none
 
 
+def when_called(node: Node, frame: Frame) -> list[list[Guard]]:
+    """The method around a node runs only on the instances that it is called on."""
+    method = syntax.enclosing(node, ("function_definition",))
+    callers, complete = callers_of(method, frame) if method and classes.owner_of(method, frame) else ([], False)
+    return [[guard for caller in callers for guard in caller.guards]] if callers and complete else []
+
+
 def _find_callers(origin: Origin, frame: Frame) -> tuple[list[Caller], bool]:
     resolver, named = frame.resolver, origin.node.child_by_field_name("name") or syntax.assigned_to(origin.node)
     name = last_name(named) if named else ""

@@ -18,11 +18,18 @@ MOST_DEPTH = 64
 _MOST_CONDITIONS = 40
 _STEPS_PER_FILE = 8
 _CONDITIONS_PER_STEP = 12
-_SKIMMING_STEPS = 60
+_STEPS_TO_SEARCH = 30
 _MOST_MATCHES = 100
 _TEST_FILE = re.compile(r"(^|/)(tests?|testing)/|(^|/)(test_[^/]*|[^/]*_test|conftest)\.py$")
 
 T = TypeVar("T")
+
+
+class Focus(NamedTuple):
+    """For skimming: the keys that matter, and the steps that all others share."""
+
+    keys: re.Pattern[str]
+    spare_steps: int
 
 
 class Search(NamedTuple):
@@ -44,11 +51,10 @@ class _OutOfSteps(Exception):
 
 
 class Resolver:
-    def __init__(self, project: Project, libraries: frozenset[str], focus: re.Pattern[str] | None = None) -> None:
+    def __init__(self, project: Project, libraries: frozenset[str], focus: Focus | None = None) -> None:
         self.focus = focus
-        """When skimming, the keys that matter. All others share a few steps."""
         self.has_skimmed = False
-        """Whether one of those was given up."""
+        """Whether a key outside the focus was given up."""
         self.project = project
         self.libraries = libraries
         """Packages that stay opaque even where the project has a folder or file of the same name."""
@@ -59,7 +65,7 @@ class Resolver:
         self._frames: dict[Hashable, Frame] = {}
         self._steps = 0
         self._ceiling: int | None = None
-        self._spare_steps = _SKIMMING_STEPS
+        self._spare_steps = focus.spare_steps if focus else 0
         self._depth = 0
 
     def frame(self, source: Source, function: Function | None = None, arguments: Arguments | None = None) -> Frame:
@@ -74,6 +80,9 @@ class Resolver:
 
     def renew_budget(self) -> None:
         self._steps = 0
+
+    def renew_spare_steps(self) -> None:
+        self._spare_steps = self.focus.spare_steps if self.focus else 0
 
     def evaluate(self, node: Node, frame: Frame) -> list[Alt]:
         key = (node.id, frame)
@@ -135,7 +144,7 @@ class Resolver:
 
     def aside(self, key: str, compute: Callable[[], T]) -> T | None:
         """Work on behalf of one key. None if it was skipped."""
-        if self.focus is None or self.focus.search(key):
+        if self.focus is None or self.focus.keys.search(key):
             return compute()
         before = self._steps
         result = self.within(self._spare_steps, compute) if self._spare_steps > 0 else None
@@ -159,14 +168,23 @@ class Resolver:
             reads.add(within.start_byte)
         return source.find(finder, word, within)
 
-    def find_everywhere(self, finder: Finder, word: str, home: Source, *, tests: bool = False) -> list[Origin] | None:
-        """None if the word is too common to follow. Tests pass odd values on purpose, so they count only for tests."""
+    def find_everywhere(
+        self, finder: Finder, word: str, home: Source, *, tests: bool = False, sign: bytes = b""
+    ) -> list[Origin] | None:
+        """None if the word is too common to follow. Tests pass odd values on purpose, so they count only for tests.
+
+        Files without `sign` in them are passed over.
+        """
+        # The first search reads the whole project, which is not worth starting on the last few steps.
+        self._spend(_STEPS_TO_SEARCH)
+        self._steps -= _STEPS_TO_SEARCH
         self.searches.update((Search(finder, word), Search(occurrences.aliases, word)))
         sources = self.project.sources_with(word)
         if sources is None:
             return None
         tests = tests or self._is_test(home)
         others = [source for source in sources if source.path != home.path and (tests or not self._is_test(source))]
+        others = [source for source in others if sign in source.text.data]
         self._spend(_STEPS_PER_FILE * len(others))
         found = [
             Origin(source, node)

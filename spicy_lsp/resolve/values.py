@@ -42,6 +42,8 @@ Reaching = tuple[list[Alt], list[Guard]]
 
 
 def under(alts: Iterable[Alt], guard: Guard, trail: Trail = ()) -> list[Alt]:
+    if not guard and not trail:
+        return list(alts)
     return [Alt(alt.value, alt.guard | guard, trail + alt.trail) for alt in alts if compatible(alt.guard, guard)]
 
 

@@ -8,7 +8,7 @@ from tree_sitter import Node
 from spicy_lsp.resolve import attributes, bindings, branches, imports, mutations, occurrences
 from spicy_lsp.resolve.guards import ALWAYS, Guard, both, choice
 from spicy_lsp.resolve.occurrences import binder_of, scope_of
-from spicy_lsp.resolve.values import MOST_ALTERNATIVES, Alt, Frame, Opaque, Reaching, under, under_any
+from spicy_lsp.resolve.values import MOST_ALTERNATIVES, Alt, Const, Frame, Opaque, Reaching, under, under_any
 from spicy_lsp.source import syntax
 from spicy_lsp.source.syntax import COMPREHENSIONS, FUNCTIONS, contains, enclosing, field, text_of
 
@@ -61,6 +61,9 @@ def in_scope(name: str, scope: Node, use: Node | None, frame: Frame, called: Nod
         found, missing = reaching(own, point, frame, lambda target: _changed_value(target, scope, point, use, frame))  # noqa: B023
         alts += under(found, guard)
         unbound += missing
+    if scope.type == "module" and own and any(isinstance(alt.value, Const) for alt in alts):
+        read_at = scope.end_byte if use is None or called else use.start_byte
+        alts = imports.replaced_by_wildcards(name, alts, own[-1].end_byte, read_at, frame)
     for writer in writers:
         if use is None or not contains(writer, use) or not own:
             alts = under(alts, choice(writer, holds=False)) + under(

@@ -38,7 +38,7 @@ def run(rules: Iterable[Rule], checked: list[Checked]) -> list[Result]:
 
 
 def _sees(rule: Rule, request: Request) -> bool:
-    if request.is_doubtful:
+    if request.is_doubtful and rule.severity != "hint":
         return False
     is_text = request.call.protocol is not None
     return rule.scope == "any" or (request.service == "spicyapi" and (is_text or rule.scope == "spicyapi"))

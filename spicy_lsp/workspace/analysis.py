@@ -8,9 +8,8 @@ from tree_sitter import Node
 from spicy_lsp.catalog import prices
 from spicy_lsp.catalog.models import Catalog
 from spicy_lsp.clients.request import Request
-from spicy_lsp.clients.requests import FOCUS, PACKAGES, requests_at
+from spicy_lsp.clients.requests import requests_at
 from spicy_lsp.clients.services import Policy
-from spicy_lsp.resolve.project import Project
 from spicy_lsp.resolve.resolver import Resolver
 from spicy_lsp.resolve.values import Alt, only_constant
 from spicy_lsp.rules import engine
@@ -29,20 +28,15 @@ _log = logging.getLogger(__name__)
 class Analysis:
     """Holds nodes, so it lives only as long as one question about one version of the files."""
 
-    def __init__(
-        self, call: Origin, callee: Node, project: Project, settings: Settings, catalog: Catalog, *, in_full: bool
-    ) -> None:
-        """Unless wanted `in_full`, a call to another service is followed only as far as its URL, key and model."""
+    def __init__(self, call: Origin, callee: Node, resolver: Resolver, settings: Settings, catalog: Catalog) -> None:
         self.call = call
+        self.resolver = resolver
         self.settings = settings
         policy = Policy(settings.hosts, settings.assumes(call.source.path))
-        self.resolver = Resolver(project, PACKAGES, None if in_full else FOCUS)
+        resolver.renew_budget()
+        resolver.renew_spare_steps()
         self.requests = self._resolve(callee, policy)
-        if any(request.service == "spicyapi" for request in self.requests):
-            self.resolver.focus = None
-            if self.resolver.has_skimmed:
-                self.resolver = Resolver(project, PACKAGES)
-                self.requests = self._resolve(callee, policy)
+        self.goes_to_spicyapi = any(request.service == "spicyapi" for request in self.requests)
         self.checked = [
             Checked(request, catalog, settings.default_max_tokens, policy.assume_spicyapi) for request in self.requests
         ]
@@ -72,7 +66,7 @@ class Analysis:
     def report(self) -> SiteReport:
         report = SiteReport(self.call.span)
         report.diagnostics = list(dict.fromkeys(map(self._diagnostic, self.results)))
-        report.records = self._records()
+        report.records = self.records()
         movable = (one.request.call for one in self.checked if can_migrate.applies(one))
         report.client = next(((call.client or call.arguments).origin.span for call in movable), None)
         report.hints = self._hints()
@@ -81,6 +75,7 @@ class Analysis:
             reads.setdefault(origin.source, set()).add(origin.node.start_byte)
         report.reads = {source.path: _units(source, offsets) for source, offsets in reads.items()}
         report.searches = frozenset(self.resolver.searches)
+        report.is_partial = self.resolver.has_skimmed
         return report
 
     def _diagnostic(self, result: Result) -> Diagnostic:
@@ -95,7 +90,7 @@ class Analysis:
         severity = self.settings.severity.get(code, result.severity)
         return Diagnostic(finding.at.span, code, severity, finding.message, tuple(related), (self.call.span,))
 
-    def _records(self) -> list[Record]:
+    def records(self) -> list[Record]:
         groups: dict[str, list[Request]] = {}
         for request in self.requests:
             if request.call.protocol:

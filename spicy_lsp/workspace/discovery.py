@@ -25,8 +25,10 @@ def is_ignored(folder: str) -> bool:
     return _is_ignored(os.path.join(folder, ""), _inherited(folder))
 
 
-def walk(top: str, on_folder: Callable[[str], bool] = lambda _: True) -> Iterator[str]:
-    """Honours `.gitignore`, and follows no link to a folder. `on_folder` can refuse one."""
+def walk(
+    top: str, on_folder: Callable[[str], bool] = lambda _: True, ignored: list[str] | None = None
+) -> Iterator[str]:
+    """Follows no link to a folder, and `on_folder` can refuse one. Files in `.gitignore` go into `ignored`."""
     # A folder that was asked for is read even if the repository around it ignores it.
     pending = [(top, [] if is_ignored(top) else _inherited(top))]
     while pending:
@@ -43,8 +45,11 @@ def walk(top: str, on_folder: Callable[[str], bool] = lambda _: True) -> Iterato
             if entry.is_dir(follow_symlinks=False):
                 if entry.name not in _SKIPPED and not _is_ignored(entry.path + os.sep, ignores):
                     pending.append((entry.path, ignores))
-            elif entry.name.endswith(SUFFIXES) and _is_file(entry) and not _is_ignored(entry.path, ignores):
-                yield entry.path
+            elif entry.name.endswith(SUFFIXES) and _is_file(entry):
+                if not _is_ignored(entry.path, ignores):
+                    yield entry.path
+                elif ignored is not None:
+                    ignored.append(entry.path)
 
 
 def _is_file(entry: os.DirEntry[str]) -> bool:

@@ -8,15 +8,17 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import count, islice
 
+from spicy_lsp.catalog.models import CHAT_ID
 from spicy_lsp.source.files import MOST_SOURCE_BYTES, FileError
 from spicy_lsp.source.source import Source
 from spicy_lsp.source.text import encode
-from spicy_lsp.workspace import discovery
+from spicy_lsp.workspace import discovery, signs
 from spicy_lsp.workspace.disk import Disk
 
 MOST_FILES = 10_000
 _MOST_FOLDERS = 5_000
 _MOST_FILES_WITH_WORD = 60
+_SEARCHES_BEFORE_INDEXING = 3
 _SECRET = re.compile(r"KEY|TOKEN(?!S)|SECRET|PASSW|CREDENTIAL|AUTH", re.IGNORECASE)
 _LOOKS_SECRET = re.compile(r"sk-|AIza|://[^/]*@")
 _LOCK_FILES = (
@@ -35,7 +37,11 @@ class Project:
     def __init__(self, root: str, disk: Disk) -> None:
         self.root = root
         self._disk = disk
+        self.is_known_to_use_spicyapi = False
+        self._ignored: list[str] = []
+        self._saved_files_have_signs: bool | None = None
         self._words: dict[str, bytes] = {}
+        self._searches = 0
         self._with_word: dict[str, list[str]] = {}
         self._dotenvs: dict[str, Mapping[str, str]] = {}
         self._versions: dict[str, tuple[int, ...] | None] = {}
@@ -57,19 +63,26 @@ class Project:
         """None for a tree that is too large to search."""
         folders = count(1)
         walk = discovery.walk(
-            self.root, lambda folder: next(folders) <= _MOST_FOLDERS and self._disk.watch_folder(folder)
+            self.root, lambda folder: next(folders) <= _MOST_FOLDERS and self._disk.watch_folder(folder), self._ignored
         )
         found = list(islice(walk, MOST_FILES + 1))
         return found if len(found) <= MOST_FILES and next(folders) <= _MOST_FOLDERS else None
+
+    def has_signs_of_spicyapi(self, near: str) -> bool:
+        if self._saved_files_have_signs is None:
+            # A config file is often kept out of git.
+            saved = (self._code(path) for path in (*(self.paths or ()), *self._ignored))
+            self._saved_files_have_signs = self.paths is None or any(map(signs.are_in, saved))
+        unsaved = any(source.find(signs.find, "") for source in self._disk.buffers.values())
+        in_dotenv = any(CHAT_ID.search(value) for value in self.dotenv(near).values())
+        return self._saved_files_have_signs or unsaved or in_dotenv
 
     def sources_with(self, word: str) -> list[Source] | None:
         if self.paths is None:
             return None
         needle = encode(word)
         if word not in self._with_word:
-            spaced = b" %s " % needle
-            words = self._words
-            self._with_word[word] = [path for path in self.paths if spaced in (words.get(path) or self._words_of(path))]
+            self._with_word[word] = self._search(self.paths, needle)
         buffers = self._disk.buffers
         saved = [path for path in self._with_word[word] if path not in buffers]
         if len(saved) > _MOST_FILES_WITH_WORD:
@@ -79,21 +92,33 @@ class Project:
         ]
         return [source for path in sorted(saved + unsaved) if (source := self.source(path))]
 
+    def _search(self, paths: list[str], word: bytes) -> list[str]:
+        spaced, words = b" %s " % word, self._words
+        # Indexing a file costs as much as several plain searches of it, and many runs need no more than those.
+        self._searches += 1
+        if self._searches <= _SEARCHES_BEFORE_INDEXING:
+            paths = [path for path in paths if path in words or word in self._code(path)]
+        return [path for path in paths if spaced in (words.get(path) or self._words_of(path))]
+
     def _words_of(self, path: str) -> bytes:
         """A file's distinct words: a fifth of its size to keep, and that much quicker to search."""
         if path not in self._words:
-            data = b""
-            with suppress(FileError):
-                if path.endswith(".ipynb"):
-                    data = self._disk.source(path).text.data
-                elif (stamp := self._disk.stamp(path)) and stamp[1] <= MOST_SOURCE_BYTES:
-                    data = self._disk.read(path)
-            self._words[path] = b" %s " % b" ".join(set(data.translate(_ONLY_WORDS).split()))
+            self._words[path] = b" %s " % b" ".join(set(self._code(path).translate(_ONLY_WORDS).split()))
         return self._words[path]
 
+    def _code(self, path: str) -> bytes:
+        with suppress(FileError):
+            if path.endswith(".ipynb"):
+                return self._disk.source(path).text.data
+            if (stamp := self._disk.stamp(path)) and stamp[1] <= MOST_SOURCE_BYTES:
+                return self._disk.read(path)
+        return b""
+
     def forget(self, path: str) -> None:
-        if self._words.pop(path, None) is not None:
-            self._with_word.clear()
+        if self._saved_files_have_signs is False:
+            self._saved_files_have_signs = signs.are_in(self._code(path))
+        self._words.pop(path, None)
+        self._with_word.clear()
 
     def dotenv(self, near: str) -> Mapping[str, str]:
         folder = os.path.dirname(near)

@@ -34,13 +34,15 @@ class Record(NamedTuple):
 
 
 class SiteReport:
-    __slots__ = ("client", "diagnostics", "hints", "reads", "records", "searches", "span")
+    __slots__ = ("client", "diagnostics", "hints", "is_partial", "reads", "records", "searches", "span")
 
     def __init__(self, span: Span) -> None:
         self.span = span
         self.client: Span | None = None
         """Where its client is made, if that can move to SpicyAPI."""
         self.records: list[Record] = []
+        self.is_partial = False
+        """Whether models or fields may be missing from the records of calls to other services."""
         self.diagnostics: list[Diagnostic] = []
         self.hints: list[Hint] = []
         self.reads: dict[str, list[int]] = {}

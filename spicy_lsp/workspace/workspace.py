@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from tree_sitter import Node
-
 from spicy_lsp.catalog.store import Store
 from spicy_lsp.clients import sites
 from spicy_lsp.rules.rule import SEVERITIES
@@ -13,6 +11,7 @@ from spicy_lsp.source.files import FileError
 from spicy_lsp.source.source import Origin, Source
 from spicy_lsp.source.text import Span
 from spicy_lsp.workspace import discovery
+from spicy_lsp.workspace.analyser import Analyser
 from spicy_lsp.workspace.analysis import Analysis
 from spicy_lsp.workspace.disk import Disk
 from spicy_lsp.workspace.invalidation import EVERYTHING, invalidate
@@ -22,14 +21,22 @@ from spicy_lsp.workspace.reports import Diagnostic, FileReport, SiteReport
 
 class Workspace:
     def __init__(
-        self, store: Store, folders: Iterable[str], overrides: Mapping[str, Any], most_cached_bytes: int = 50_000_000
+        self,
+        store: Store,
+        folders: Iterable[str],
+        overrides: Mapping[str, Any],
+        most_cached_bytes: int = 50_000_000,
+        *,
+        needs_all_models: bool = True,
     ) -> None:
+        """Findings alone do not need the models of calls to other services."""
         self.store = store
         self.disk = Disk(most_cached_bytes)
         self.layout = Layout(self.disk, list(folders), overrides)
         self.reports: dict[str, FileReport] = {}
         self.generation = 0
         """Counts the times that every report was dropped."""
+        self._needs_all_models = needs_all_models
         self._before_edits: dict[str, Source | None] = {}
 
     def set_buffer(self, source: Source) -> None:
@@ -84,12 +91,12 @@ class Workspace:
         source = self.disk.source(path) if report.sites else self._source_with_calls(path)
         if source is None:
             return
-        known = {site.span for site in report.sites}
+        known, analyser = {site.span for site in report.sites}, self._analyser(source)
         for start, end in report.unscanned:
             for call, callee in sites.candidates(source, start, min(end, len(source.text.data))):
-                if (origin := Origin(source, call)).span not in known:
-                    known.add(origin.span)
-                    report.sites.append(self._analyse(origin, callee).report())
+                if (span := Origin(source, call).span) not in known:
+                    known.add(span)
+                    report.sites.append(analyser.report(call, callee))
         report.sites.sort(key=lambda site: site.span)
 
     def _source_with_calls(self, path: str) -> Source | None:
@@ -103,23 +110,26 @@ class Workspace:
         files.check_size(source.text.data)
         return source
 
-    def _analyse(self, call: Origin, callee: Node, *, in_full: bool = False) -> Analysis:
-        project, settings = self.layout.project(call.source.path), self.layout.settings(call.source.path)
-        return Analysis(call, callee, project, settings, self.store.catalog, in_full=in_full)
+    def _analyser(self, source: Source) -> Analyser:
+        project, settings = self.layout.project(source.path), self.layout.settings(source.path)
+        is_open = source.path in self.disk.buffers
+        return Analyser(source, project, settings, self.store.catalog, self._needs_all_models, is_open)
 
     def analysis(self, span: Span) -> Analysis | None:
         """A fresh look at the call with this range."""
         source = self.disk.source(span.path)
         for call, callee in sites.candidates(source, span.start, span.end):
             if call.byte_range == span[1:]:
-                return self._analyse(Origin(source, call), callee)
+                return self._analyser(source).with_model(call, callee)
         return None
 
     def analyses(self, path: str) -> list[Analysis]:
         """A fresh look at every call in a file. Raises FileError."""
         source = self._source_with_calls(path)
-        found = sites.candidates(source, 0, len(source.text.data)) if source else []
-        return [self._analyse(Origin(source, call), callee, in_full=True) for call, callee in found if source]
+        if source is None:
+            return []
+        analyser = self._analyser(source)
+        return [analyser.in_full(call, callee) for call, callee in sites.candidates(source, 0, len(source.text.data))]
 
     def all_sites(self) -> list[SiteReport]:
         """Of every file that has been checked, brought up to date."""

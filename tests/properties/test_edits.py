@@ -29,7 +29,7 @@ def results(workspace, folder):
 
 
 def assert_as_if_fresh(session):
-    folder, fresh = session.folder, Workspace(Store(), [str(session.folder)], {})
+    folder, fresh = session.folder, Workspace(Store(), [str(session.folder)], {}, needs_all_models=False)
     for name, text in session.texts.items():
         fresh.set_buffer(Source(str(folder / name), Text(text.encode())))
     assert results(session.server.core, folder) == results(fresh, folder)
