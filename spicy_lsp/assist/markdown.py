@@ -1,6 +1,7 @@
 """Markdown in which names from the catalog or the user's code stay text."""
 
 import re
+from functools import lru_cache
 
 from spicy_lsp.catalog import describe
 from spicy_lsp.catalog.models import Catalog, Model
@@ -19,6 +20,12 @@ def code(text: object) -> str:
 
 
 def model_card(model: Model, catalog: Catalog) -> str:
+    return _card(model.id, catalog)
+
+
+@lru_cache(maxsize=256)
+def _card(model_id: str, catalog: Catalog) -> str:
+    model = catalog.models[model_id]
     title = f"**{escaped(model.name)}** · {code(model.id)}" if model.name else code(model.id)
     facts = "\n".join(f"- {name}: {escaped(text)}" for name, text in describe.facts(model))
     link = f"[Model page]({model.url}) · " if model.url else ""

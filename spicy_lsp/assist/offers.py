@@ -60,5 +60,5 @@ def _records(workspace: Workspace, site: SiteReport) -> list[Record]:
     if site.is_partial and (analysis := workspace.analysis(site.span)):
         report = analysis.report()
         site.records, site.is_partial, site.searches = report.records, False, site.searches | report.searches
-        site.reads |= {path: [*site.reads.get(path, ()), *units] for path, units in report.reads.items()}
+        site.reads |= {path: sorted({*site.reads.get(path, ()), *units}) for path, units in report.reads.items()}
     return site.records

@@ -1,5 +1,6 @@
 """What the server does between messages: publish, check unopened files, notice changes."""
 
+import gc
 import time
 from collections.abc import Iterator
 from itertools import islice
@@ -45,6 +46,7 @@ class Background:
         if until_quiet > 0:
             return until_quiet
         if now >= self._next_poll:
+            gc.collect(1)
             # Not every editor reports changes to files.
             self._next_poll = now + _POLL_SECONDS * max(1, len(server.core.disk.stamps) / 2000)
             server.look_at_disk()

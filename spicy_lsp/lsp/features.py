@@ -57,6 +57,8 @@ def _register_lifecycle(server: Server, background: Background) -> None:
         server.start(params)
         server.configure(params.initialization_options)
         gc.freeze()
+        # Each check leaves cycles behind. Collecting them is left to the pauses, unless none comes.
+        gc.set_threshold(30_000)
         gc.enable()
 
     @server.feature(types.INITIALIZED)

@@ -16,7 +16,7 @@ from spicy_lsp.resolve import (
     parameters,
     variables,
 )
-from spicy_lsp.resolve.guards import ALWAYS, Guard, both, choice, neither
+from spicy_lsp.resolve.guards import ALWAYS, DOUBT, Guard, both, choice, neither
 from spicy_lsp.resolve.values import Alt, Class, Frame, Function, Instance, Opaque, Reaching, under, under_any
 from spicy_lsp.source import syntax
 from spicy_lsp.source.source import Origin
@@ -45,7 +45,9 @@ def _attribute(instance: Instance, name: str) -> list[Alt]:
     initialiser = next(classes.initialisers(instance), None)
     alts, unset = _stored(initialiser, name, writers, run) if initialiser and writers else ([], [ALWAYS])
     if unset:
-        alts += under_any(_declared(instance, bases, name, members), unset)
+        declared = _declared(instance, bases, name, members)
+        is_validated = declared and any(_validates(base, name) for base in bases)
+        alts += under_any(under(declared, DOUBT) if is_validated else declared, unset)
     for origin, writer in writers.items():
         if origin not in run and last_name(field(origin.node, "name")) != "__init__":
             inside = writer.closure.resolver.frame(origin.source)
@@ -141,8 +143,6 @@ def _declared(instance: Instance, bases: list[Class], name: str, members: list[A
     declaration, base = fields[name]
     base.frame.resolver.reads[base.origin.source].add(declaration.start_byte)
     unknown = Opaque(base.origin.at(declaration), f"?{classes.name_of(base)}.{name}", instance.origin)
-    if any(_validates(one, name) for one in bases):
-        return [Alt(unknown)]
     default = members
     if classes.derives_from(instance.cls, "Settings"):
         alias, prefix = _ALIAS.search(text_of(declaration)), _PREFIX.search(base.origin.text)
@@ -166,12 +166,13 @@ def _declared(instance: Instance, bases: list[Class], name: str, members: list[A
 
 def _validates(cls: Class, name: str) -> bool:
     """Whether a pydantic validator may replace a field's value."""
-    resolver, quoted = cls.frame.resolver, re.compile(rf"""["'](?:{re.escape(name)}|\*)["']""")
+    resolver, quoted = cls.frame.resolver, [quote + key + quote for quote in "\"'" for key in (name, "*")]
     for word in ("field_validator", "validator", "model_validator", "root_validator"):
         for callee in resolver.find(occurrences.calls, word, cls.origin.source, cls.origin.node):
             call = syntax.parent_of(callee)
             method = syntax.parent_of(syntax.parent_of(call))
-            if quoted.search(text_of(method if word.startswith(("model", "root")) else call)):
+            text = text_of(method if word.startswith(("model", "root")) else call)
+            if any(key in text for key in quoted):
                 return True
     return False
 

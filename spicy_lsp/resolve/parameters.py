@@ -61,6 +61,12 @@ def value_of(name: Node, frame: Frame) -> list[Alt]:
     parameter = next((parameter for parameter in declared(function) if parameter.name == name), None)
     if parameter is None:
         return []
+    # click supplies these, whatever the `main()` that starts the command seems to pass.
+    for decorator in syntax.decorators(function):
+        if decorator.type == "call" and last_name(decorator) in ("option", "argument"):
+            option = containers.arguments_of(decorator, frame)
+            if environment.option_name(option) == text_of(name):
+                return environment.option(text_of(name), option, frame.unknown(name, text_of(name)))
     inside = frame.of(function)
     if parameter.position == 0 and (cls := classes.owner_of(function, frame)):
         if inside and inside.function and inside.function.receiver:
@@ -70,10 +76,10 @@ def value_of(name: Node, frame: Frame) -> list[Alt]:
     if inside and inside.arguments:
         return _argument(parameter, inside)
     if inside:
-        return _without_caller(parameter, function, inside)
+        return _without_caller(parameter, inside)
     callers, complete = callers_of(function, frame)
     if not callers:
-        return _without_caller(parameter, function, frame)
+        return _without_caller(parameter, frame)
     alts = []
     for caller in callers:
         given = under_any(_argument(parameter, caller.inside), caller.guards)
@@ -102,8 +108,7 @@ def _argument(parameter: Parameter, inside: Frame) -> list[Alt]:
     if any(isinstance(alt.value, Opaque) and alt.value.path.startswith("?") for alt in alts):
         alts = _typed(alts, parameter, inside)
     if omitted := neither(entry.guard for entry in entries):
-        node = function.origin.node
-        default = _without_caller(parameter, node, inside) if arguments.is_open else _default(parameter, inside)
+        default = _without_caller(parameter, inside) if arguments.is_open else _default(parameter, inside)
         alts += under_any(default, omitted)
     return alts
 
@@ -129,16 +134,11 @@ def _default(parameter: Parameter, frame: Frame) -> list[Alt]:
     return frame.evaluate(value)
 
 
-def _without_caller(parameter: Parameter, function: Node, frame: Frame) -> list[Alt]:
+def _without_caller(parameter: Parameter, frame: Frame) -> list[Alt]:
     name, origin = text_of(parameter.name), frame.origin(parameter.name)
     if parameter.stars:
         return [Alt(Dict(origin, {}, is_open=True) if parameter.stars == 2 else Seq(origin, [], is_open=True))]
     unknown = frame.unknown(parameter.name, name)
-    for decorator in syntax.decorators(function):
-        if decorator.type == "call" and last_name(decorator) in ("option", "argument"):
-            option = containers.arguments_of(decorator, frame)
-            if environment.option_name(option) == name:
-                return environment.option(name, option, unknown)
     default = _default(parameter, frame)
     given = [] if any(not is_none(alt.value) for alt in default) else annotated(parameter.declaration, frame)
     if not default:

@@ -8,8 +8,7 @@ import tree_sitter_python
 from tree_sitter import Language, Parser, Tree
 
 _PARSER = Parser(Language(tree_sitter_python.language()))
-_DEFINITION = re.compile(rb"\n[ \t]*(?:def|class|async|@)")
-_MOST_REACH = 3000
+_NEXT_TOKEN = re.compile(rb"\s*\S")
 
 
 class Change(NamedTuple):
@@ -21,23 +20,29 @@ class Change(NamedTuple):
 class Parsed(NamedTuple):
     code: bytes
     tree: Tree
+    base: tuple[bytes, Change] | None = None
+    """The code whose tree it reused, and how it differs from that."""
+
+    def change_since(self, old: "Parsed") -> Change:
+        return self.base[1] if self.base and self.base[0] is old.code else difference(old.code, self.code)
 
 
 def parse(code: bytes, previous: Parsed | None = None) -> Parsed:
     if previous is None:
         return Parsed(code, _PARSER.parse(code))
-    start, old_end, new_end = difference(previous.code, code)
-    # After an edit next to an indent or a dedent, tree-sitter discards the next subtree, which can be half the file.
-    # That is rarer if the edit seems to reach into the next definition.
-    if following := _DEFINITION.search(code, new_end, new_end + _MOST_REACH):
-        old_end, new_end = old_end + following.end() - new_end, following.end()
+    start, old_end, new_end = change = difference(previous.code, code)
+    # After an edit that starts or ends at a line break, tree-sitter discards the next subtree, which can be half the
+    # file. So the edit is widened into the tokens on both sides.
+    start = max(0, len(code[:start].rstrip()) - 1)
+    if following := _NEXT_TOKEN.match(code, new_end):
+        old_end, new_end = old_end + len(following[0]), following.end()
     edited, row = previous.tree.copy(), code.count(b"\n", 0, start)
 
     def point(text: bytes, offset: int) -> tuple[int, int]:
         return row + text.count(b"\n", start, offset), offset - text.rfind(b"\n", 0, offset) - 1
 
     edited.edit(start, old_end, new_end, point(code, start), point(previous.code, old_end), point(code, new_end))
-    return Parsed(code, _PARSER.parse(code, edited))
+    return Parsed(code, _PARSER.parse(code, edited), (previous.code, change))
 
 
 def difference(old: bytes, new: bytes) -> Change:

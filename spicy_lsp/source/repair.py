@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from spicy_lsp.source import syntax
-from spicy_lsp.source.parser import Parsed, difference, parse
+from spicy_lsp.source.parser import Parsed, parse
 from spicy_lsp.source.statements import Statement, next_statement, without_dedents
 
 _MOST_REPAIRS = 20
@@ -32,7 +32,7 @@ _HEADERS = {
 
 
 def parse_repaired(code: bytes, previous: Parsed | None) -> tuple[Parsed, list[Statement]]:
-    parsed = parse(code, previous)
+    parsed = unmasked = parse(code, previous)
     masked: list[Statement] = []
 
     def replaced(statement: Statement, stand_in: bytes) -> Parsed:
@@ -50,7 +50,7 @@ def parse_repaired(code: bytes, previous: Parsed | None) -> tuple[Parsed, list[S
         parsed, offset = replaced(statement, same_meaning) if same_meaning else without(statement), statement.end
     if previous:
         # The previous code is masked, so a line that was left unfinished earlier is at an edge of the change too.
-        change = difference(previous.code, code)
+        change = unmasked.change_since(previous)
         for edge in dict.fromkeys((change.start, change.new_end)):
             if broken := _run_on(parsed, edge):
                 parsed = without(broken)

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from spicy_lsp.source.carried import Carried, Damage
 from spicy_lsp.source.cells import Cell, mask_magics
-from spicy_lsp.source.parser import Parsed, difference
+from spicy_lsp.source.parser import Parsed
 from spicy_lsp.source.repair import parse_repaired
 from spicy_lsp.source.statements import Statement
 from spicy_lsp.source.syntax import text_of
@@ -30,6 +30,7 @@ class Source:
         self.cells = cells
         self.searches: dict[Hashable, Any] = {}
         """Results that depend on this text alone."""
+        self._damage: tuple[bytes, Damage] | None = None
         self._whole_searches: dict[tuple[Finder, str], list[Node]] = {}
         self._previous: Source | None = previous if previous is None or previous.is_parsed else previous._previous
         """The last version that was parsed, until what it found has been carried over."""
@@ -115,7 +116,12 @@ class Source:
         return node.byte_range
 
     def damage_since(self, old: "Source") -> Damage:
-        start, old_end, new_end = difference(old.parsed.code, self.parsed.code)
+        if self._damage is None or self._damage[0] is not old.parsed.code:
+            self._damage = old.parsed.code, self._find_damage(old)
+        return self._damage[1]
+
+    def _find_damage(self, old: "Source") -> Damage:
+        start, old_end, new_end = self.parsed.change_since(old.parsed)
         shift = new_end - old_end
         # An edit can regroup its neighbours, so grow the range until both trees agree on its edges.
         low, high = start, old_end

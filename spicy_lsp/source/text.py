@@ -74,8 +74,9 @@ class Text:
         return decode(line[: len(line) - len(line.lstrip(b" \t"))])
 
     def position(self, offset: int, units: Units) -> tuple[int, int]:
-        line = self.line_of(offset)
-        before = self.data[self.line_starts[line] : offset]
+        starts = self.line_starts
+        line = bisect_right(starts, offset) - 1
+        before = self.data[starts[line] : offset]
         if units == "utf-8" or before.isascii():
             return line, len(before)
         return line, sum(_width(character, units) for character in decode(before))

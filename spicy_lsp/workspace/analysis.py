@@ -138,4 +138,4 @@ def _units(source: Source, offsets: set[int]) -> list[int]:
             starts.append(start)
             # A class is a unit, but so is each method inside it.
             end = offset if source.text.data.startswith((b"class", b"@"), start) else unit_end
-    return list(dict.fromkeys(starts))
+    return sorted(set(starts))

@@ -7,7 +7,8 @@ from spicy_lsp.resolve.resolver import Search, searches_that_find
 from spicy_lsp.rules import suppression
 from spicy_lsp.source.carried import Damage
 from spicy_lsp.source.files import MOST_SOURCE_BYTES
-from spicy_lsp.source.source import Finder, Origin, Source
+from spicy_lsp.source.source import Origin, Source
+from spicy_lsp.source.text import decode
 from spicy_lsp.workspace.reports import FileReport
 
 EVERYTHING = Damage(0, 1 << 62, 0)
@@ -19,10 +20,9 @@ def invalidate(reports: Mapping[str, FileReport], path: str, old: Source | None,
     damage = _damage(old, new) if old and new and old.is_parsed else EVERYTHING
     end = damage.old_end + damage.shift
     searches = set().union(*(site.searches for report in reports.values() for site in report.sites))
-    wanted = {search[:2] for search in searches if search.path in (None, path)}
-    hit = set(_hits(wanted, new, damage.start, end)) if new else set()
+    hit = set(_hits(searches, new, damage.start, end)) if new and searches else set()
     if old and damage is not EVERYTHING:
-        hit.update(_hits(wanted, old, damage.start, damage.old_end))
+        hit.update(_hits(searches, old, damage.start, damage.old_end))
     own = reports.get(path)
     if own:
         own.unscanned = [damage.joined_with(*waiting) for waiting in own.unscanned]
@@ -31,9 +31,10 @@ def invalidate(reports: Mapping[str, FileReport], path: str, old: Source | None,
     for report in reports.values():
         kept = []
         for site in report.sites:
-            is_stale = site.read_within(path, damage) or (damage is EVERYTHING and path in site.reads)
-            is_inside = report is own and damage.start <= site.span.start <= damage.old_end
-            if damage.shift and path in site.reads:
+            is_stale = is_inside = False
+            if path in site.reads:
+                is_stale = damage is EVERYTHING or site.read_within(path, damage)
+                is_inside = report is own and damage.start <= site.span.start <= damage.old_end
                 site.move(path, damage)
             if not is_stale and not is_inside and hit.isdisjoint(site.searches):
                 kept.append(site)
@@ -42,10 +43,11 @@ def invalidate(reports: Mapping[str, FileReport], path: str, old: Source | None,
         report.sites = kept
 
 
-def _hits(wanted: set[tuple[Finder, str]], source: Source, start: int, end: int) -> Iterator[Search]:
-    text = source.text.data[start:end]
-    for finder, word in wanted:
-        for node in finder(source, word, start, start + len(text)) if word.encode() in text else ():
+def _hits(searches: set[Search], source: Source, start: int, end: int) -> Iterator[Search]:
+    text = decode(source.text.data[start:end])
+    present = [search for search in searches if search.word in text]
+    for finder, word in {search[:2] for search in present if search.path in (None, source.path)}:
+        for node in finder(source, word, start, min(end, len(source.text.data))):
             yield from searches_that_find(finder, word, Origin(source, node))
 
 

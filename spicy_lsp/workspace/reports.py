@@ -1,5 +1,6 @@
 """What is kept of a checked call: plain data, which an edit elsewhere only moves."""
 
+from bisect import bisect_left, bisect_right
 from typing import Literal, NamedTuple
 
 from spicy_lsp.resolve.resolver import Search
@@ -46,14 +47,17 @@ class SiteReport:
         self.diagnostics: list[Diagnostic] = []
         self.hints: list[Hint] = []
         self.reads: dict[str, list[int]] = {}
-        """For each file, where the methods and top-level statements that were looked at begin."""
+        """For each file, where the methods and top-level statements that were looked at begin, in order."""
         self.searches: frozenset[Search] = frozenset()
 
     def read_within(self, path: str, damage: Damage) -> bool:
-        return any(damage.start <= offset <= damage.old_end for offset in self.reads.get(path, ()))
+        units = self.reads[path]
+        return bisect_left(units, damage.start) < bisect_right(units, damage.old_end)
 
     def move(self, path: str, damage: Damage) -> None:
         after, shift = damage.old_end, damage.shift
+        if not shift:
+            return
 
         def moved(span: Span) -> Span:
             return Span(path, span[1] + shift, span[2] + shift) if span[1] >= after and span[0] == path else span

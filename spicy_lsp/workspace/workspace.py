@@ -147,9 +147,8 @@ class Workspace:
                     earlier = merged.setdefault(found[:2], found)
                     merged[found[:2]] = found if earlier is found else _merged(earlier, found)
         reports = self.reports.values() if path is None else filter(None, [self.reports.get(path)])
-        kept = (
-            found for found in merged.values() if not self.layout.settings(found.span.path).excludes(found.span.path)
-        )
+        excluded = {one for one in {span.path for span, _ in merged} if self.layout.settings(one).excludes(one)}
+        kept = (found for found in merged.values() if found.span.path not in excluded)
         return sorted([*kept, *(report.problem for report in reports if report.problem)])
 
     def models_in_use(self) -> set[str] | None:

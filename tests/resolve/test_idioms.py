@@ -177,6 +177,14 @@ PROGRAMS = {
         genai.Client().aio.models.generate_content(model="models/d", contents=p)
         ChatOpenAI(model_name="e", openai_api_base="ROUTER")
         => openrouter x/a; openai b; google c; google d; openrouter e""",
+    "a click command started by name": """
+        import click, openai
+        @click.command()
+        @click.option("--model", default="a")
+        def main(model):
+            openai.chat.completions.create(model=model)
+        main()
+        => openai a""",
     "cycles end": """
         import openai
         from other import A
