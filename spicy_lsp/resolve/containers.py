@@ -1,5 +1,6 @@
 """Dicts, lists and argument lists. Each key keeps its own guards, so independent branches do not multiply."""
 
+import re
 from collections.abc import Callable
 
 from tree_sitter import Node
@@ -18,12 +19,14 @@ from spicy_lsp.resolve.values import (
     Seq,
     Value,
     is_none,
+    text_in,
     under,
     under_any,
 )
 from spicy_lsp.source.syntax import field, operands, text_of
 
 METHODS = frozenset({"get", "pop", "setdefault", "copy", "keys", "values", "items"})
+_OPTION_NAME = re.compile(r"(?i)\w*(model|url|key|tokens|temperature|effort)\w*")
 _MOST_ITEMS = 2000
 _MOST_WAYS = 8
 
@@ -229,12 +232,20 @@ def method(receiver: Alt, name: str, arguments: Arguments, frame: Frame) -> list
     if name in ("get", "pop", "setdefault") and isinstance(owner, Dict | Opaque) and arguments.positional.items:
         keys = arguments.alts(0)
         default = arguments.alts(1, "default") or [Alt(Const(call, None))]
+        if isinstance(owner, Opaque) and _names_an_option(owner, default[0].value):
+            return environment.setting("", arguments.alts(None, "fallback"), frame.unknown(call.node))
         return [alt for key in keys for alt in item(receiver, key, default, call.node, frame)]
     if name == "copy" and isinstance(owner, Dict | Seq):
         return [receiver]
     if name in ("keys", "values", "items") and isinstance(owner, Dict):
         return [receiver._replace(value=view(owner, name))]
     return None
+
+
+def _names_an_option(owner: Opaque, second: Value) -> bool:
+    """In configparser's `get(section, option)`, the second argument is no default."""
+    is_vague = owner.path.startswith("?") and _OPTION_NAME.fullmatch(text_in(second) or "") is not None
+    return is_vague or owner.path.endswith("ConfigParser()")
 
 
 def without(key: Scalar, entries: list[Entry], dropped: Callable[[Value], bool]) -> list[Entry]:

@@ -12,7 +12,7 @@ from spicy_lsp.source import syntax
 from spicy_lsp.source.source import Source
 
 CONVERSIONS = {"int": int, "float": float, "str": str}
-_NOT_TEXT = re.compile(r"(?:\b|_|con|(?=[A-Z]))((?i:int|float|bool|list|dict|csv|loads|lambda))\b")
+_NOT_TEXT = re.compile(r"(?:\b|_|con|(?=[A-Z]))((?i:int|float|bool|list|dict|csv|loads|lambda))(?:Range)?\b")
 
 
 def converted(alt: Alt, kind: str) -> Alt:

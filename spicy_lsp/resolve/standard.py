@@ -40,6 +40,8 @@ def call(function: Opaque, arguments: Arguments, frame: Frame) -> list[Alt]:
         return [_serialized(alt, arguments) for alt in arguments.alts(0)]
     if path in ("zip", "enumerate"):
         return _paired(arguments, frame, is_counted=path == "enumerate")
+    if path == "random.choice":
+        return _members(arguments.alts(0), arguments, frame)
     if path in _MENUS:
         return _members(arguments.alts(1, "options"), arguments, frame)
     if path == "typing.cast":
@@ -109,7 +111,7 @@ def _paired(arguments: Arguments, frame: Frame, *, is_counted: bool) -> list[Alt
 
 
 def _or_default(found: Alt, name: str, default: list[Alt]) -> list[Alt]:
-    if not isinstance(found.value, Opaque) or not found.value.path.startswith("?"):
+    if not isinstance(found.value, Opaque) or not found.value.path.startswith(("?", "django.conf.")):
         return [found]
     return under(environment.setting("." + name, default, found.value.then("")), found.guard)
 

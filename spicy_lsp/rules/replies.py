@@ -101,7 +101,8 @@ def is_caught(node: Node, error: str, within: Node | None = None) -> bool:
             kind = "except_clause" if parent.type == "try_statement" else "with_clause"
             heads = [syntax.text_of(one).partition(":")[0] for one in parent.children if one.type == kind]
             for head in (head for head in heads if kind == "except_clause" or "suppress" in head):
-                if error in head or (within is not None and syntax.contains(within, parent)):
+                is_broad = head == "except" or re.search(r"Exception|LookupError", head) is not None
+                if error in head or (is_broad and within is not None and syntax.contains(within, parent)):
                     return True
         child = parent
     return False
