@@ -5,7 +5,11 @@ import os
 from openai import OpenAI
 
 MODEL = "deepseek/deepseek-v4-pro"
-client = OpenAI(base_url="https://openrouter.ai/api/v1", api_key=os.getenv("OPENROUTER_API_KEY"))
+
+api_key = os.getenv("OPENROUTER_API_KEY")
+if not api_key:
+    raise SystemExit("Set OPENROUTER_API_KEY first")
+client = OpenAI(base_url="https://openrouter.ai/api/v1", api_key=api_key)
 
 
 def ask(question):

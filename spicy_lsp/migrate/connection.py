@@ -78,11 +78,11 @@ def _key_place(alts: list[Alt], request: Request, sharing: Sharing) -> Origin:
     start, place = alts[0].trail[0], places.deepest(alts, request, sharing)
     if connection.is_authorization(start) and not text_in(alts[0].value):
         return start
-    if key_checks.is_lenient(place) and _may_precede_dotenv(place, request, sharing):
-        return start
+    if key_checks.stops_when_unset(place) or not key_checks.has_lenient_read(place):
+        return place
     # The program's own test keeps its lenient read, which old_keys mends, and the client gets a strict one.
-    is_test_apart = key_checks.variable_in(place) and not key_checks.stops_when_unset(place)
-    return start if is_test_apart and key_checks.tests_of(place, request, sharing) else place
+    is_tested = key_checks.tests_of(place, request, sharing)
+    return start if is_tested or _may_precede_dotenv(place, request, sharing) else place
 
 
 def _may_precede_dotenv(read: Origin, request: Request, sharing: Sharing) -> bool:
@@ -119,7 +119,7 @@ def _note_private_dotenv(move: Move, keys: list[Alt]) -> None:
 def _write_key(move: Move, place: Origin, alts: list[Alt], request: Request, sharing: Sharing) -> None:
     start = alts[0].trail[0]
     # Unless the program stops first, an unset key would make the library fall back to the old service's.
-    if key_checks.is_lenient(place) and key_checks.stops_when_unset(place):
+    if key_checks.stops_when_unset(place):
         key_checks.read_leniently(move.draft, place)
     else:
         move.draft.replace(place, connection.key_value(move.draft, place, alts[0]))

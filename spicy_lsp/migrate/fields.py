@@ -3,6 +3,7 @@
 from spicy_lsp.catalog.models import Catalog, Model
 from spicy_lsp.clients.request import Rejection, Request
 from spicy_lsp.gateway import fields, verdicts
+from spicy_lsp.gateway.fields import Field
 from spicy_lsp.gateway.verdicts import Verdict
 from spicy_lsp.migrate.plan import Choices, Move, Note
 from spicy_lsp.migrate.sharing import Sharing
@@ -18,8 +19,8 @@ _LEGACY = "Legacy function calling is not supported by any SpicyAPI model. Rewri
 
 def plan(
     move: Move, request: Request, target: Model | None, sharing: Sharing, choices: Choices, catalog: Catalog
-) -> bool:
-    """Returns whether another model might lift a blocker."""
+) -> list[Field]:
+    """Returns the fields that hold the client back."""
     found = _verdicts(request, target, catalog)
     for rejection in request.call.rejections:
         found += _plan_rejection(move, request, rejection, target, catalog)
@@ -30,11 +31,12 @@ def plan(
         )
     _block_hosted_tools(move, request)
     _plan_replies(move, request)
-    return any(not _refuses(model, request, verdict) for verdict in blocked for model in catalog.chat if model.schema)
+    return list({id(verdict.field): verdict.field for verdict in blocked}.values())
 
 
-def _refuses(model: Model, request: Request, verdict: Verdict) -> bool:
-    return any(other.outcome in verdicts.REFUSALS for other in verdicts.verdicts(request, model, [verdict.field]))
+def is_taken_elsewhere(request: Request, field: Field, catalog: Catalog) -> bool:
+    judged = (verdicts.verdicts(request, model, [field]) for model in catalog.chat if model.schema)
+    return any(all(verdict.outcome not in verdicts.REFUSALS for verdict in found) for found in judged)
 
 
 def _verdicts(request: Request, target: Model | None, catalog: Catalog) -> list[Verdict]:
@@ -84,11 +86,11 @@ def _plan_verdict(move: Move, request: Request, verdict: Verdict, sharing: Shari
         move.block(verdict.at, _LEGACY)
     elif verdict.outcome == "unsupported" or (verdict.outcome == "invalid" and field.name != "messages"):
         cause = verdict.detail if verdict.outcome == "invalid" else f"`{label}` would be refused"
-        move.block(verdict.at, f"{cause}, and leaving it out changes the result.")
+        move.block(verdict.at, f"{cause}, and leaving it out changes the result.", by_choice=True)
         move.droppable += [field.label] if field.entry.key else []
     else:
         what = f"this: {verdict.detail}" if verdict.outcome == "invalid" else verdict.detail
-        move.block(verdict.at, f"The new model would refuse {what}.")
+        move.block(verdict.at, f"The new model would refuse {what}.", by_choice=True)
     return False
 
 

@@ -48,6 +48,12 @@ def is_lenient(read: Origin) -> bool:
     return variable_in(read) is not None
 
 
+def has_lenient_read(value: Origin) -> bool:
+    if value.node.type == "boolean_operator":
+        return any(has_lenient_read(value.at(side)) for side in operands(value.node))
+    return variable_in(value) is not None
+
+
 def read_leniently(draft: Draft, read: Origin) -> None:
     if name := variable_in(read):
         draft.replace(read.at(name), KEY_VARIABLE)
@@ -60,9 +66,9 @@ def tests_of(read: Origin, request: Request, sharing: Sharing) -> list[Origin]:
 
 
 def stops_when_unset(read: Origin) -> bool:
-    """Whether the value is assigned, and no statement can use it before one that leaves if it is missing."""
+    """Whether a lenient read is assigned, and no statement can use it before one that leaves if it is missing."""
     target, statement = syntax.assigned_to(read.node), syntax.statement_of(read.node)
-    if target is None or syntax.enclosing(statement, ("try_statement",)):
+    if target is None or not is_lenient(read) or syntax.enclosing(statement, ("try_statement",)):
         return False
     name, can_be_none = text_of(target), len(operands(field(read.node, "arguments"))) == 1
     guard = next((one for one in _following(statement) if name in text_of(one)), statement)

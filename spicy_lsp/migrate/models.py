@@ -55,7 +55,7 @@ def plan(
     if old is None and name is None:
         return move.block(at, "The source does not say which model this is. Write one here, or give it a default.")
     if old is not None and target is None:
-        return move.block(at, _no_twin(old))
+        return move.block(at, _no_twin(old), by_choice=True)
     new = request.library.spell_model(request.call, target.id) if target else None
     if (at, new) not in move.model_places:
         move.model_places.add((at, new))
@@ -98,7 +98,7 @@ def _plan_menu(
         written = text_in(only_constant(resolver.at(item)))
         target = _replacement(written, request, choices, catalog) if written else None
         if target is None:
-            move.block(item, _no_twin(written or item.text))
+            move.block(item, _no_twin(written or item.text), by_choice=bool(written))
             if written:
                 suggest(move, written, [], choices, catalog)
         elif sharing.is_used_by_staying_call(item):

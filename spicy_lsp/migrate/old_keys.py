@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from spicy_lsp.clients.request import KEY_VARIABLE, Request
 from spicy_lsp.migrate import key_checks, settings
@@ -17,6 +18,8 @@ from spicy_lsp.source.edits import Edit
 from spicy_lsp.source.source import Origin, Source
 from spicy_lsp.source.syntax import field, last_name, parent_of, text_of
 
+_KEY_NAME = re.compile(r"\b\w+_API_KEY\b")
+
 
 @dataclass
 class _OldKey:
@@ -27,6 +30,19 @@ class _OldKey:
     """Any of theirs, for the way into the project."""
     moves: dict[Source, Move]
     """For each file that a moved client, or its key, is in."""
+
+    @cached_property
+    def importers(self) -> list[Source]:
+        """Those files, and all that import them, however indirectly."""
+        project, found = self.request.call.site.frame.resolver.project, dict.fromkeys(self.moves)
+        pending = list(found)
+        while pending:
+            source = pending.pop()
+            for other in project.sources_with(uses.module_name(source)) or ():
+                if other not in found and imports.run_together(other, source):
+                    found[other] = None
+                    pending.append(other)
+        return list(found)
 
     def move_at(self, place: Origin) -> Move:
         return self.moves.get(place.source) or next(iter(self.moves.values()))
@@ -90,10 +106,13 @@ def _is_required_field(name: Origin) -> bool:
 
 
 def _is_retired(key: _OldKey, source: Source, needed_in: set[Source]) -> bool:
-    """Where other code still needs the key, only the scripts that have moved can do without it."""
-    if not needed_in:
-        return True
-    return source in key.moves and not any(imports.run_together(source, other) for other in needed_in)
+    """Only in the programs that have moved: another script of the project may use the key in any way."""
+    if any(imports.run_together(source, other) for other in needed_in):
+        return False
+    if needed_in or source in key.moves:
+        return source in key.moves
+    # Django loads its settings by name, and not by an import.
+    return b"INSTALLED_APPS" in source.text.data or any(imports.run_together(source, one) for one in key.importers)
 
 
 def _read_of(name: Origin) -> Origin | None:
@@ -156,14 +175,15 @@ def _mend_messages(key: _OldKey, read: Origin, sharing: Sharing, draft: Draft) -
     """A message that asks for the old key would have its reader hand that key to SpicyAPI."""
     word = re.compile(rb"\b%s\b" % key.name.encode())
     for test in dict.fromkeys((read, *_tests(read, key, sharing))):
-        for message in _messages(test):
-            if draft.rewrites(message):
-                continue
-            for found in word.finditer(message.source.text.data, *message.node.byte_range):
+        messages = [message for message in _messages(test) if not draft.rewrites(message)]
+        # One name in place of several would make nonsense of the sentence.
+        is_alone = {name for message in messages for name in _KEY_NAME.findall(message.text)} <= {key.name}
+        for message in messages:
+            for found in word.finditer(message.source.text.data, *message.node.byte_range) if is_alone else ():
                 draft.edit(Edit(message.source.path, *found.span(), KEY_VARIABLE))
-            note = Note(message, "This message still names the old service. Reword it.")
-            if key_checks.names_old_service(message.text.replace(key.name, "")) and "key" in message.text.lower():
-                key.move_at(read).changes.append(note)
+            rest = message.text.replace(key.name, "") if is_alone else message.text
+            if key_checks.names_old_service(rest) and "key" in message.text.lower():
+                key.move_at(read).changes.append(Note(message, "This message still names the old service. Reword it."))
 
 
 def _messages(test: Origin) -> Iterator[Origin]:

@@ -34,6 +34,8 @@ class Move:
     to_do: list[Note] = field(default_factory=list)
     """What the owner must still set for the moved client to work."""
     blockers: list[Note] = field(default_factory=list)
+    needs_editing: bool = False
+    """Whether the owner must change the code first, so that there is no point in offering models."""
     candidates: dict[str, list[Model]] = field(default_factory=dict)
     """For each model that needs a choice, the best first."""
     droppable: list[str] = field(default_factory=list)
@@ -43,8 +45,10 @@ class Move:
     model_places: set[tuple[Origin, str | None]] = field(default_factory=set)
     """Models whose other uses have been looked at, each with its new spelling."""
 
-    def block(self, at: Origin, text: str) -> None:
+    def block(self, at: Origin, text: str, *, by_choice: bool = False) -> None:
+        """`by_choice` where another model or `--drop` may lift it."""
         self.blockers.append(Note(at, text))
+        self.needs_editing |= not by_choice
 
     def sort_notes(self) -> None:
         """Into the order of the source, and each once for a line."""

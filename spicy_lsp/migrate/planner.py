@@ -78,13 +78,17 @@ def _plan(
     attribution.plan(move, client.text, sharing)
     token_counts.plan(move, client, sharing)
     _block_hidden_os(move)
+    refused = {}
     for request in client.text:
         request.call.site.frame.resolver.renew_budget()
         target = models.chosen(request, choices, catalog)
         models.plan(move, request, target, sharing, choices, catalog)
-        needs_another = fields.plan(move, request, target, sharing, choices, catalog)
-        if request.model_id and (target is None or needs_another):
-            models.suggest(move, request.model_id, client.text, choices, catalog)
+        refused[request] = target, fields.plan(move, request, target, sharing, choices, catalog)
+    for request, (target, in_the_way) in refused.items() if not move.needs_editing else ():
+        if (old := request.model_id) is None or old in move.candidates:
+            continue
+        if target is None or any(fields.is_taken_elsewhere(request, field, catalog) for field in in_the_way):
+            models.suggest(move, old, client.text, choices, catalog)
     return move
 
 

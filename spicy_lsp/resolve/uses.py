@@ -134,9 +134,14 @@ def _scopes(name: Origin, index: _Index, resolver: Resolver) -> list[Origin]:
     if bound and not any(map(occurrences.is_declaration, bound)):
         return [name.at(scope)]
     # A word as common as `client` is only looked for in the files that name this one.
-    module = os.path.splitext(os.path.basename(source.path))[0]
-    others = index.modules_with(word) or index.modules_with(module) or []
+    others = index.modules_with(word) or index.modules_with(module_name(source)) or []
     return [*(other for other in others if other.source.path != source.path), name.at(source.root)]
+
+
+def module_name(source: Source) -> str:
+    """The word by which other files import this one."""
+    folder, file = os.path.split(source.path)
+    return os.path.basename(folder) if file == "__init__.py" else os.path.splitext(file)[0]
 
 
 def _widenings(node: Node) -> Iterator[Node]:

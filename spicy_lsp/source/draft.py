@@ -148,8 +148,8 @@ def _remove_statement(statement: Origin, removed: set[Origin]) -> Edit:
         return Edit(statement.source.path, node.start_byte, node.end_byte + len(after) - len(after.lstrip()), "")
     start = text.line_start(text.line_of(node.start_byte))
     end = text.line_start(last_line + 1)
-    is_lone_import = node.type.startswith("import") and (start == 0 or _is_blank(text, text.line_of(start) - 1))
-    if is_lone_import and _is_blank(text, last_line + 1) and not statement.source.cells:
+    is_paragraph = node.type != "expression_statement" and (start == 0 or _is_blank(text, text.line_of(start) - 1))
+    if is_paragraph and _is_blank(text, last_line + 1) and not statement.source.cells:
         end = text.line_start(last_line + 2)
     return Edit(statement.source.path, start, end, "")
 

@@ -79,6 +79,19 @@ def test_a_name_that_another_file_imports_from_here_stays(migrate):
     assert list(changed) == ["llm.py"] and "from config import KEY" in changed["llm.py"]
 
 
+def test_only_the_checks_of_the_moved_program_change(migrate):
+    check = 'import os\nassert os.getenv("OPENAI_API_KEY")\n'
+    summary, changed = migrate(
+        {
+            "llm.py": "import openai\nclient = openai.OpenAI()\n" + ASK,
+            "routes.py": "import llm\n",
+            "main.py": check + "import routes\n",
+            "index_documents.py": check + "import llama_index\n",
+        }
+    )
+    assert list(changed) == ["llm.py", "main.py"] and "To do" not in summary
+
+
 def test_a_notebook_has_its_check_mended(migrate):
     cells = ["%pip install openai", 'import os\nassert os.getenv("OPENAI_API_KEY"), "Set OPENAI_API_KEY"']
     cells += ["from openai import OpenAI\nclient = OpenAI()", ASK]
