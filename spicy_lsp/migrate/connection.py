@@ -12,9 +12,12 @@ from spicy_lsp.resolve.values import Alt, Dict, text_in
 from spicy_lsp.rules import connection
 from spicy_lsp.rules.fixes import has_effects, shown
 from spicy_lsp.source import syntax
+from spicy_lsp.source.edits import Edit
 from spicy_lsp.source.source import Origin
 
 _SHORTEST_REAL_KEY = 16
+_GEMINI_ROOT = re.compile(rb"https://[\w.]+/v1\w*")
+_UNSAFE_URL = f"Its URL cannot be rewritten safely. It must start with {HOST}."
 _LOADS_DOTENV = re.compile(rb"(?m)^(?:_ = )?(?:dotenv\.)?load_dotenv\(")
 _READS_DOTENV_PRIVATELY = re.compile(rb"env_file|dotenv_values\(|from decouple import")
 _SESSION_UPKEEP = frozenset({"headers", "close", "aclose", "closed", "is_closed", "mount", "proxies", "verify"})
@@ -48,7 +51,7 @@ def _plan_url(move: Move, requests: list[Request], sharing: Sharing, *, is_key_f
         if len(found) == len(parts) and len({text for _, text in found}) == 1:
             given, right = [alt for alt, _ in found], found[0][1]
         elif library.name == "HTTP":
-            return move.block(move.client, f"Its URL cannot be rewritten safely. It must start with {HOST}.")
+            return move.block(move.client, _UNSAFE_URL)
     if not given:
         if not library.add_setting(move.draft, first, "url", right):
             move.block(move.client, f"Its arguments cannot be followed. Give it the base URL {right}.")
@@ -61,9 +64,21 @@ def _plan_url(move: Move, requests: list[Request], sharing: Sharing, *, is_key_f
             # A URL that can still be configured would take the new key wherever it then points.
             place = start if is_key_fixed and _is_configurable(place) else place
             _claim(move, start, place, alts, first, sharing, "URL")
-            move.draft.replace(place, right)
+            if any(request.model in alt.value.parts for request in requests for alt in alts):
+                _replace_host(move, place)
+            else:
+                move.draft.replace(place, right)
     library.finish_url(move.draft, first)
     return None
+
+
+def _replace_host(move: Move, url: Origin) -> None:
+    """Gemini's URL has the model in it, which is rewritten in its own place."""
+    found = _GEMINI_ROOT.search(url.source.text.data, *url.node.byte_range)
+    if found:
+        move.draft.edit(Edit(url.source.path, *found.span(), f"{HOST}/v1beta"))
+    else:
+        move.block(url, _UNSAFE_URL)
 
 
 def _is_configurable(place: Origin) -> bool:
@@ -105,6 +120,10 @@ def _plan_key(move: Move, requests: list[Request], key_places: dict[Origin, Orig
     else:
         for start, alts in places.by_start(given).items():
             _write_key(move, key_places[start], alts, first, sharing)
+        made = first.call.client
+        if made and first.call.site.callee.assigned and not made.entries(None, *first.library.key_keywords):
+            # The key is assigned to the client later, and until then the constructor wants the old one.
+            connection.add_key(move.draft, first)
     _note_private_dotenv(move, given)
 
 

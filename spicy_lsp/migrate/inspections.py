@@ -4,9 +4,12 @@ import re
 
 from tree_sitter import Node
 
+from spicy_lsp.clients.request import Request
+from spicy_lsp.migrate.sharing import Sharing
 from spicy_lsp.resolve import occurrences, uses
 from spicy_lsp.resolve.resolver import Resolver
-from spicy_lsp.resolve.values import Dict, Opaque
+from spicy_lsp.resolve.values import Alt, Dict, Opaque, settled
+from spicy_lsp.rules.fixes import written_at
 from spicy_lsp.source import syntax
 from spicy_lsp.source.source import Origin
 from spicy_lsp.source.syntax import field, is_field, last_name, parent_of, text_of
@@ -17,16 +20,17 @@ _FILE_NAME = re.compile(r"""\.(?:txt|jsonl?|csv|tsv|md|log|png|pkl|html|xlsx|ya?
 _FILE_FUNCTIONS = re.compile(r"open|Path|makedirs|mkdir|(?:os\.)?path\.join|os\.m(?:akedirs|kdir)|pathlib\.Path")
 
 
-def inspection(use: Origin, old: str | None, resolver: Resolver) -> str | None:
+def inspection(use: Origin, request: Request, sharing: Sharing) -> str | None:
     """What a use does to the ID, as a message says it."""
-    node = use.node
+    node, old, resolver = use.node, request.model_id, sharing.resolver(request)
     parent, call = parent_of(node), syntax.receiving_call(node)
     if parent.type == "comparison_operator" and not uses.is_presence_test(use):
         left, right = syntax.operands(parent)[0], syntax.operands(parent)[-1]
         is_membership = field(parent, "operators").type.endswith("in")
         if is_membership and (_is_own_table(use.at(right), old, resolver) if left == node else left.type != "string"):
             return None
-        return "compared"
+        others = settled(resolver.at(use.at(right if left == node else left)))
+        return None if not is_membership and all(_is_rewritten(alt, sharing) for alt in others) else "compared"
     if parent.type == "match_statement" or (call is not None and last_name(call) in ("match", "search", "fullmatch")):
         return "compared"
     if is_field(node, "attribute", "object") and last_name(parent) in _TAKING_APART:
@@ -36,6 +40,12 @@ def inspection(use: Origin, old: str | None, resolver: Resolver) -> str | None:
     if call is not None and _TOKENIZER.search(last_name(call)):
         return "handed to a tokenizer or price list"
     return "put in the name of a file" if _is_in_file_name(node) else None
+
+
+def _is_rewritten(model: Alt, sharing: Sharing) -> bool:
+    """Two IDs that both change can still be compared with each other."""
+    place = written_at(model)
+    return place is not None and sharing.is_sent(place) and not sharing.is_used_by_staying_call(place)
 
 
 def _escapes_slashes(method: Node) -> bool:

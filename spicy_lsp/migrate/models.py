@@ -1,6 +1,7 @@
 """Chooses each call's model on SpicyAPI, and writes it where the old one was defined."""
 
 import re
+from itertools import product
 
 from spicy_lsp.catalog import similar
 from spicy_lsp.catalog.models import Catalog, Model
@@ -10,18 +11,20 @@ from spicy_lsp.migrate.inspections import inspection
 from spicy_lsp.migrate.plan import Choices, Move, Note
 from spicy_lsp.migrate.settings import setting_name
 from spicy_lsp.migrate.sharing import Sharing
-from spicy_lsp.resolve import uses
+from spicy_lsp.resolve import occurrences, uses
 from spicy_lsp.resolve.guards import defaults_in
 from spicy_lsp.resolve.resolver import Resolver
-from spicy_lsp.resolve.values import Opaque, Seq, only_constant, text_in
+from spicy_lsp.resolve.values import Dict, Opaque, Seq, only_constant, text_in
 from spicy_lsp.rules import fixes
 from spicy_lsp.rules.fixes import shown, written_at
 from spicy_lsp.source import syntax
+from spicy_lsp.source.draft import Draft
 from spicy_lsp.source.source import Origin
 from spicy_lsp.source.syntax import last_name, parent_of
 
 # These search the web, speak, draw or were trained by their owner, so no catch-all stands in for them.
 _SPECIAL = re.compile(r"sonar|:online|search|audio|realtime|image|tts|^ft:")
+_TAKES_A_MODEL = re.compile(r"(?i)agent|chat|llm|model|completion")
 _SHARED = "This model is also used by code that stays behind. Give that code a model of its own."
 
 
@@ -75,6 +78,17 @@ def plan(
             Note(at, f"This is only the default. Where {overridden} is set, set it to a SpicyAPI model such as {new}.")
         )
     return _write(move, request, new, sharing)
+
+
+def list_leftovers(move: Move, requests: list[Request], sharing: Sharing, draft: Draft) -> None:
+    """An old ID that no call is seen to send may still reach one, as from a drop-down. `draft` holds all the edits."""
+    resolver = sharing.resolver(requests[0])
+    places = {place.source: None for one in requests if one.model for place in (one.call.anchor, *one.model.trail)}
+    for (old, new), source in product(move.models.items(), places):
+        for place in (Origin(source, node) for node in resolver.find(occurrences.strings, old, source)):
+            if not sharing.is_sent(place) and not draft.rewrites(place):
+                advice = f"If it can reach a moved call, write {new.id}."
+                move.to_do.append(Note(place, f"`{shown(old)}` is still written here. {advice}"))
 
 
 def _no_twin(old: str) -> str:
@@ -154,11 +168,16 @@ def _is_handed_to_library(use: Origin, resolver: Resolver) -> bool:
     if call is None or uses.is_displayed(use) or last_name(call) in ("add_argument", "Choice"):
         return False
     callees = resolver.at(use.at(syntax.field(call, "function")))
-    is_keyword = parent_of(use.node).type == "keyword_argument"
-    return is_keyword and any(isinstance(alt.value, Opaque) for alt in callees)
+    tables = (alt.value for alt in resolver.at(use) if isinstance(alt.value, Dict))
+    is_for_a_model = (
+        parent_of(use.node).type == "keyword_argument"
+        or any("api_key" in table.entries for table in tables)
+        or (syntax.receiving_call(use.node) == call and _TAKES_A_MODEL.search(last_name(call)) is not None)
+    )
+    return is_for_a_model and any(isinstance(alt.value, Opaque) for alt in callees)
 
 
 def _block_inspections(move: Move, request: Request, place: Origin, sharing: Sharing) -> None:
     for use in sharing.uses(place, request):
-        if how := inspection(use, request.model_id, sharing.resolver(request)):
+        if how := inspection(use, request, sharing):
             move.block(use, f"The model ID is {how} here, which a SpicyAPI ID would upset.")

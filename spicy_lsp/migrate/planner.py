@@ -49,6 +49,8 @@ def plan(requests: list[Request], is_wanted: Callable[[Client], bool], choices: 
         if len(clients) == len(moves):
             break
     old_keys.plan(moves, sharing, draft)
+    for client, move in moves.items():
+        models.list_leftovers(move, client.text, sharing, draft)
     for move in (*moves.values(), *left):
         move.sort_notes()
     resolvers = dict.fromkeys(sharing.resolver(client.text[0]) for client in clients)

@@ -9,10 +9,12 @@ from spicy_lsp.clients.request import Request
 from spicy_lsp.resolve import occurrences, uses
 from spicy_lsp.resolve.guards import Guard
 from spicy_lsp.resolve.resolver import Resolver
-from spicy_lsp.resolve.values import Opaque, Trail
+from spicy_lsp.resolve.values import Instance, Opaque, Trail
 from spicy_lsp.source import syntax
 from spicy_lsp.source.source import Origin
 
+_WRAPPERS = frozenset({"dumps", "dict", "str", "format", "SecretStr", "HttpOptions", "getenv", "get"})
+_DUMPS = re.compile(rb"\b(?:asdict|vars)\((\w+)\)|(\w+)\.(?:__dict__|model_dump\(|dict\()")
 _LIBRARIES = (b"openai", b"litellm")
 _CONFIG_LOOKUP = re.compile(rb"(?i)(?:\.config|settings)(?:\[|\.get\(|, *)$")
 
@@ -58,6 +60,19 @@ def _reads_by_name(name: str, resolver: Resolver) -> Iterator[Origin]:
         for node in resolver.find(occurrences.strings, name, source):
             if _CONFIG_LOOKUP.search(source.text.before(node.start_byte)):
                 yield Origin(source, node)
+
+
+def _dumps_of_owner(value: Origin, resolver: Resolver) -> Iterator[Origin]:
+    """`asdict(config)` hands on every field of the class that a value is written in, and names none."""
+    owner = syntax.enclosing(value.node, ("class_definition",))
+    users = resolver.project.sources_with(syntax.text_of(syntax.field(owner, "name"))) if owner else None
+    for source in users or ():
+        for found in _DUMPS.finditer(source.text.data):
+            dumped = Origin(source, syntax.with_owner(source.node_at(*found.span(found.lastindex or 0))))
+            resolver.renew_budget()
+            values = (alt.value for alt in resolver.at(dumped))
+            if any(isinstance(one, Instance) and one.cls.origin.node == owner for one in values):
+                yield dumped
 
 
 class Sharing:
@@ -122,8 +137,18 @@ class Sharing:
         return self._uses[place]
 
     def _is_in_moving_call(self, use: Origin) -> bool:
-        call = next(filter(self.is_known, map(use.at, syntax.ancestors(use.node))), None)
-        return call is not None and call not in self._not_moving_whole
+        node = use.node
+        for around in syntax.ancestors(node):
+            if self.is_known(use.at(around)):
+                return use.at(around) not in self._not_moving_whole
+            if around.type == "call" and node.type == "argument_list" and syntax.last_name(around) not in _WRAPPERS:
+                return False
+            node = around
+        return False
+
+    def is_sent(self, place: Origin) -> bool:
+        """Whether any call that is followed takes a value from here."""
+        return place in self._through
 
     def is_kept(self, place: Origin) -> bool:
         return place in self._kept_hops
@@ -137,7 +162,7 @@ class Sharing:
             if key not in self._by_name:
                 self._by_name[key] = list(_reads_by_name(*key))
             found += [read for read in self._by_name[key] if not self._is_in_moving_call(read) or self.is_kept(read)]
-        return found
+        return [*found, *_dumps_of_owner(place, self.resolver(request))]
 
     def is_exclusive(self, place: Origin, request: Request) -> bool:
         return not self.is_used_by_staying_call(place) and not self.dependants(place, request)

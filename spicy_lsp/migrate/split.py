@@ -27,6 +27,9 @@ def staying_uses(move: Move, client: Client, sharing: Sharing) -> list[Origin]:
     for request in client.requests:
         if request.call.endpoint == "models":
             move.changes.append(Note(request.call.anchor, "This now lists SpicyAPI's models, of every modality."))
+    if first.call.client is first.call.arguments and others:
+        advice = "It also sends requests that SpicyAPI does not serve. Give those a call of their own."
+        move.block(others[0].url.value.origin if others[0].url else client.origin, advice)
     if first.call.client in (None, first.call.arguments):
         return []
     staying = [root for request in others if (root := _client_read(request))]

@@ -69,6 +69,8 @@ def other_uses(target: Origin, trails: Iterable[Trail], resolver: Resolver) -> l
         scopes = [scope for scope in _scopes(name, index, resolver) if word and (word, scope) not in searched]
         searched.update((word, scope) for scope in scopes)
         words.add(word)
+        files = (scope for scope in scopes if scope.node.type == "module")
+        pending += [file.at(alias) for file in files for alias in resolver.find(occurrences.aliases, word, file.source)]
         for read in dict.fromkeys(read for scope in scopes for read in index.reads(word, scope, parts)):
             if read in known and parent_of(read.node).type != "subscript":
                 continue
@@ -258,6 +260,9 @@ def is_presence_test(use: Origin) -> bool:
     node = use.node
     while parent_of(node).type in ("boolean_operator", "parenthesized_expression"):
         node = parent_of(node)
+    around = syntax.receiving_call(parent_of(node)) if parent_of(node).type in ("list", "tuple") else None
+    if around is not None and last_name(around) in ("all", "any"):
+        return True
     parent, call = parent_of(node), syntax.receiving_call(node)
     if parent.type == "comparison_operator":
         return field(parent, "operators").type in ("is", "is not")

@@ -37,16 +37,46 @@ def test_a_local_server_is_left_alone(migrate):
     assert "Nothing to migrate" in summary and changed == {}
 
 
-@pytest.mark.parametrize("read", ['flask.current_app.config["OPENAI_KEY"]', "django.conf.settings.OPENAI_KEY"])
-def test_a_constant_that_a_framework_hands_on_keeps_the_old_key(migrate, read):
+@pytest.mark.parametrize("read", ['flask.current_app.config["OPENAI_KEY"]', "django.conf.settings.OPENAI_KEY", "KEY"])
+def test_a_constant_that_goes_on_by_another_route_keeps_the_old_key(migrate, read):
     _, changed = migrate(
         {
             "config.py": 'import os\nOPENAI_KEY = os.environ["OPENAI_API_KEY"]\n',
-            "search.py": f"import django, flask, vectors\nvectors.connect({read})\n",
+            "search.py": "import django, flask, vectors\nfrom config import OPENAI_KEY as KEY\n"
+            f"vectors.connect({read})\n",
             "main.py": "import config, openai\nclient = openai.OpenAI(api_key=config.OPENAI_KEY)\n" + ASK,
         }
     )
     assert list(changed) == ["main.py"] and NEW_KEY in changed["main.py"]
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "vectors.connect(**asdict(config))\n" + ASK,
+        ASK.replace('"Hi"', 'vectors.search("Hi", config.key)'),
+    ],
+)
+def test_a_field_that_other_code_receives_keeps_the_old_key(migrate, use):
+    _, changed = migrate(
+        "import openai, os, vectors\nfrom dataclasses import asdict, dataclass\n"
+        '@dataclass\nclass Config:\n    key: str = os.environ["OPENAI_API_KEY"]\n'
+        "config = Config()\nclient = openai.OpenAI(api_key=config.key)\n" + use
+    )
+    assert 'key: str = os.environ["OPENAI_API_KEY"]' in changed["main.py"]
+
+
+def test_a_model_in_another_librarys_settings_stays(migrate):
+    _, changed = migrate(
+        'import autogen, openai\nconfig = {"model": "gpt-4o", "api_key": autogen.key()}\n'
+        "autogen.Assistant(configs=[config])\nclient = openai.OpenAI()\n" + ASK.replace('"gpt-4o"', 'config["model"]')
+    )
+    assert '{"model": "gpt-4o"' in changed["main.py"] and 'model="xai/grok-4.7/chat"' in changed["main.py"]
+
+
+def test_an_old_model_in_a_menu_is_listed(migrate):
+    summary, _ = migrate('import gradio, openai\ngradio.Dropdown(["gpt-4o"])\nclient = openai.OpenAI()\n' + ASK)
+    assert "main.py:2: To do: `gpt-4o` is still written here" in summary
 
 
 def test_a_settings_class_is_told_what_it_still_requires(migrate):

@@ -252,6 +252,39 @@ PROJECTS = [
         lacks=("made",),
         flags="--model xai/grok-4.7/chat",
     ),
+    Project(
+        "key-assigned-to-the-client",
+        """
+        import os
+
+        from openai import OpenAI
+
+        client = OpenAI()
+        client.api_key = os.environ["OPENAI_API_KEY"]
+        print(client.chat.completions.create(model="gpt-4o", messages=[{"role": "user", "content": "Hi"}]).id)
+        """,
+        models="xai/grok-4.7/chat",
+        flags="--model xai/grok-4.7/chat",
+    ),
+    Project(
+        "model-inside-the-url",
+        """
+        import os
+
+        import requests
+
+        MODEL = "gemini-2.5-flash"
+        reply = requests.post(
+            f"https://generativelanguage.googleapis.com/v1beta/models/{MODEL}:generateContent",
+            headers={"x-goog-api-key": os.environ["GEMINI_API_KEY"]},
+            json={"contents": [{"role": "user", "parts": [{"text": "Hi"}]}]},
+        )
+        print(reply.status_code)
+        """,
+        models="google/gemini-2.5-flash/chat",
+        flags="--model xai/grok-4.7/chat",
+        contains=("{MODEL}",),
+    ),
 ]
 
 REFUSED = [
@@ -348,5 +381,24 @@ REFUSED = [
         """,
         mentions=("hides the module `os`",),
         flags="--model xai/grok-4.7/chat",
+    ),
+    Project(
+        "one-helper-for-chat-and-embeddings",
+        """
+        import os
+
+        import requests
+
+
+        def post(path, body):
+            headers = {"Authorization": "Bearer " + os.environ["OPENAI_API_KEY"]}
+            return requests.post(f"https://api.openai.com/v1/{path}", headers=headers, json=body).status_code
+
+
+        print(post("embeddings", {"model": "text-embedding-3-small", "input": "Hi"}))
+        print(post("chat/completions", {"model": "gpt-4o", "messages": [{"role": "user", "content": "Hi"}]}))
+        """,
+        flags="--model xai/grok-4.7/chat",
+        mentions=("does not serve",),
     ),
 ]

@@ -58,6 +58,30 @@ PROJECTS = [
         """,
         models="xai/grok-4.7/chat zai/glm-5.3/chat",
     ),
+    Project(
+        "models-compared-with-each-other",
+        """
+        import os
+
+        from openai import OpenAI
+
+        client = OpenAI(base_url="https://openrouter.ai/api/v1", api_key=os.environ["OPENROUTER_API_KEY"])
+        PRIMARY = "x-ai/grok-4.7"
+
+
+        def ask(model):
+            print(
+                model == PRIMARY,
+                client.chat.completions.create(model=model, messages=[{"role": "user", "content": "Hi"}]).id,
+            )
+
+
+        ask(PRIMARY)
+        ask("z-ai/glm-5.3")
+        """,
+        models="xai/grok-4.7/chat zai/glm-5.3/chat",
+        flags="--model xai/grok-4.7/chat",
+    ),
 ]
 
 REFUSED = [

@@ -329,4 +329,25 @@ PROJECTS = [
         needs_old_key=True,
         flags="--model xai/grok-4.7/chat",
     ),
+    Project(
+        "all-settings-checked-at-once",
+        """
+        import os
+
+        from openai import OpenAI
+
+        HOME = os.getenv("PATH")
+        KEY = os.getenv("OPENAI_API_KEY")
+        if not all([HOME, KEY]):
+            raise SystemExit("Set PATH and OPENAI_API_KEY")
+        print(
+            OpenAI(api_key=KEY)
+            .chat.completions.create(model="gpt-4o", messages=[{"role": "user", "content": "Hi"}])
+            .id
+        )
+        """,
+        models="xai/grok-4.7/chat",
+        flags="--model xai/grok-4.7/chat",
+        lacks=("OPENAI_API_KEY",),
+    ),
 ]
