@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable
+from functools import partial
 
 from spicy_lsp.clients.request import Rejection, Site, is_omitted
 from spicy_lsp.resolve import containers, environment, variables
@@ -81,7 +82,7 @@ def setting_of(site: Site, given: Iterable[Arguments], names: tuple[str, ...]) -
     missing = neither([])
     for holder in reversed(holders):
         entries = [entry for name in names for entry in holder.entries.get(name, ())]
-        alts += under_any(given_by(entries), missing)
+        alts += under_any(site.frame.resolver.aside(names[0], partial(given_by, entries)) or [], missing)
         missing = [guard | other for guard in missing for other in neither(entry.guard for entry in entries)]
         if holder.is_open and missing and not entries and holder is not site.callee.assigned:
             return alts + under_any([Alt(Opaque(holder.origin, "?"))], missing)

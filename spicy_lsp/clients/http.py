@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from typing import Literal
 from urllib.parse import unquote
 
+from tree_sitter import Node
+
 from spicy_lsp.clients import bodies, services
 from spicy_lsp.clients.request import HOST, Call, Library, Request, Site, add_item
 from spicy_lsp.resolve import containers, strings
@@ -22,6 +24,7 @@ from spicy_lsp.resolve.values import (
     text_in,
 )
 from spicy_lsp.source.draft import Draft
+from spicy_lsp.source.syntax import field, text_of
 
 _METHOD = re.compile(r".+\.(?:(post)|request|stream|build_request)")
 _ENDPOINT = re.compile(
@@ -106,9 +109,17 @@ def _endpoint_for(body: Dict) -> str:
 
 def may_reach_a_model(post: Arguments) -> bool:
     """Most posts do not, and their own arguments show it far sooner than their session does."""
-    texts = (strings.outline(url.value) for url in post.alts(0, "url"))
-    has_payload = post.entries(1, "json", "data", "content", "files")
-    return bool(has_payload) and any(text.endswith("\0") or _ENDPOINT.search(text) for text in texts)
+    if not post.entries(1, "json", "data", "content", "files"):
+        return False
+    written = [_written_end(entry.holder.node) for entry in post.entries(0, "url")]
+    texts = written if all(written) else (strings.outline(url.value) for url in post.alts(0, "url"))
+    return any(text.endswith("\0") or _ENDPOINT.search(text) for text in texts)
+
+
+def _written_end(argument: Node) -> str:
+    """An f-string as it stands, if it ends in a whole path. That saves following its base URL."""
+    text = text_of(field(argument, "value"))
+    return found[1] if (found := re.fullmatch(r"""f["']\{[^{}]+\}(/[\w/-]{4,})["']""", text)) else ""
 
 
 def _urls(site: Site, given: list[Alt]) -> list[Alt]:

@@ -75,19 +75,21 @@ def service_of(request: Request, policy: Policy) -> Service:
     own = call.library.own_service(call, strings.outline(request.model.value) if request.model else None)
     if request.url is None:
         return own
-    clues = (clue for alt in (request.url, *request.keys) for clue in _clues(alt))
-    is_named = any("openrouter" in clue.lower().replace("_", "") for clue in clues)
+    named = [alt for alt in (request.url, *call.keys) if _names_openrouter(alt)]
+    is_named = bool(request.possible(named))
     # litellm's prefix decides unless a URL is really passed.
     by_prefix = isinstance(request.url.value, Opaque) and not request.url.trail and call.library.service == "unknown"
     return "openrouter" if is_named else own if by_prefix else "unknown"
 
 
 def reads_spicy_key(request: Request) -> bool:
-    variables = {alt.value.variable for alt in request.keys} - {None}
-    return variables == {KEY_VARIABLE}
+    if all(alt.value.variable != KEY_VARIABLE for alt in request.call.keys):
+        return False
+    return {alt.value.variable for alt in request.keys} - {None} == {KEY_VARIABLE}
 
 
-def _clues(alt: Alt) -> list[str]:
-    names = [last_name(hop.node) for hop in alt.trail]
-    own = [alt.value.variable or "", alt.value.path if isinstance(alt.value, Opaque) else ""]
-    return [*names, *own, *(clue for part in alt.value.parts for clue in _clues(part))]
+def _names_openrouter(alt: Alt) -> bool:
+    value = alt.value
+    names = [value.variable or "", value.path if isinstance(value, Opaque) else ""]
+    names += (last_name(hop.node) for hop in alt.trail)
+    return "openrouter" in " ".join(names).lower().replace("_", "") or any(map(_names_openrouter, value.parts))

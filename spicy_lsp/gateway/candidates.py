@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from decimal import Decimal
 
 from spicy_lsp.catalog import prices, similar
-from spicy_lsp.catalog.models import Catalog, Model
+from spicy_lsp.catalog.models import Catalog, Model, Schema
 from spicy_lsp.clients.request import Request
 from spicy_lsp.gateway.fields import fields_of
 from spicy_lsp.gateway.verdicts import REFUSALS, refused_by_all, verdicts
@@ -16,8 +16,16 @@ def refusals(requests: Sequence[Request], catalog: Catalog, excused: Collection[
     for request in requests:
         hopeless = {verdict.field.name for verdict in refused_by_all(request, catalog)}
         fields = [field for field in fields_of(request) if field.name not in hopeless and field.label not in excused]
-        for model in catalog.chat if fields else ():
-            counts[model.id] += sum(verdict.outcome in REFUSALS for verdict in verdicts(request, model, fields))
+        for field in fields:
+            # Most models describe `messages` alike, and it is the costliest to judge.
+            judged: list[tuple[Schema, int]] = []
+            for model in catalog.chat:
+                schema = model.fields.get(field.name)
+                count = next((count for same, count in judged if same == schema), None)
+                if count is None:
+                    count = sum(verdict.outcome in REFUSALS for verdict in verdicts(request, model, [field]))
+                    judged += [(schema, count)] if schema else []
+                counts[model.id] += count
     return counts
 
 

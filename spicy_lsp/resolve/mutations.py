@@ -33,15 +33,14 @@ def applied(
     since = variable.end_byte if since is None else since
     is_member = variable.type == "attribute" and field(variable, "object").text == b"self"
     region = (syntax.enclosing(variable, ("class_definition",)) if is_member else None) or scope
-    found = frame.resolver.find(occurrences.changes, last_name(variable), frame.source, region)
+    has_contents = any(isinstance(alt.value, Dict | Seq) for alt in alts)
+    finder = occurrences.changes if has_contents else occurrences.direct_changes
+    found = frame.resolver.find(finder, last_name(variable), frame.source, region)
     changes = [node for node in found if node.text == variable.text and node != use]
     if len(changes) > _MOST_CHANGES:
         return [Alt(frame.unknown(variable))]
-    has_contents = any(isinstance(alt.value, Dict | Seq) for alt in alts)
     for node in sorted(changes, key=lambda node: scope_of(node) != scope):
         part = occurrences.changed_part(node)
-        if part is None and not has_contents:
-            continue
         guards = frame.resolver.aside(_key_of(node, part), partial(_when, node, since, scope, point, use, frame))
         guards = [choice(node) | DOUBT] if guards is None else guards
         if guards and (part or frame.resolver.aside("", partial(_is_changed_elsewhere, node, frame))):

@@ -36,9 +36,9 @@ _STORED = re.compile(rb"\s*(?:[-+|]?=(?!=)|[,:)])")
 _RENAMED = re.compile(rb" +as ")
 _ENDS_ITEM = re.compile(rb"[ \t]*[,}#\r\n]")
 _CALLED = re.compile(rb"\s*[(,)]")
-_CHANGED = re.compile(
-    rb"\[|\s*[,)#\r\n]|(?:\.\w+)*(?:\[|\.\w+\s*[+|]?=(?!=)|\.(?:%s)\()" % "|".join(sorted(MUTATORS)).encode()
-)
+_CHANGE = rb"(?:\.\w+)*(?:\[|\.\w+\s*[+|]?=(?!=)|\.(?:%s)\()" % "|".join(sorted(MUTATORS)).encode()
+_CHANGED = re.compile(_CHANGE)
+_CHANGED_OR_PASSED = re.compile(rb"\s*[,)#\r\n]|" + _CHANGE)
 _HARMLESS = re.compile(
     r"print|pprint|len|str|repr|dict|list|tuple|sorted|isinstance|enumerate|reversed|zip|sum|any|all"
     r"|dumps?|deepcopy|log|debug|info|warning|error|exception|write|post|append|extend|update"
@@ -116,8 +116,13 @@ def stores(source: Source, word: str, start: int, end: int) -> list[Node]:
 
 def changes(source: Source, word: str, start: int, end: int) -> list[Node]:
     """Each `word` or `anything.word` whose contents may be changed there."""
-    found = map(syntax.with_owner, source.names(word, start, end, _CHANGED))
+    found = map(syntax.with_owner, source.names(word, start, end, _CHANGED_OR_PASSED))
     return [variable for variable in found if changed_part(variable) or _escapes(variable)]
+
+
+def direct_changes(source: Source, word: str, start: int, end: int) -> list[Node]:
+    """Those that are spelled out there."""
+    return [node for node in map(syntax.with_owner, source.names(word, start, end, _CHANGED)) if changed_part(node)]
 
 
 def changed_part(variable: Node) -> Node | None:

@@ -1,5 +1,6 @@
 """What a parameter can be: its argument in a known call, else its callers, default and annotation."""
 
+import re
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -26,6 +27,8 @@ from spicy_lsp.source.source import Origin
 from spicy_lsp.source.syntax import FUNCTIONS, field, last_name, operands, text_of
 
 _MOST_CALLERS = 16
+_WRAPS = re.compile(r"\n\s+(?:async )?def \w+\([^)]*\*")
+_PASSES_ON = re.compile(r"(?m)^(?!\s*(?:async )?def ).*\((?:[\w, ]+, )?\*\w+, \*\*(\w+)\)")
 
 
 class Parameter(NamedTuple):
@@ -73,6 +76,8 @@ def value_of(name: Node, frame: Frame) -> list[Alt]:
             return [Alt(inside.function.receiver)]
         if not (inside and inside.arguments):
             return [Alt(cls)] if classes.has_decorator(function, "classmethod") else classes.instances(cls)
+    if _has_arguments_rewritten(function, frame):
+        return _without_caller(parameter, frame) if parameter.stars else annotated(parameter.declaration, frame)
     if inside and inside.arguments:
         return _argument(parameter, inside)
     if inside:
@@ -90,6 +95,18 @@ def value_of(name: Node, frame: Frame) -> list[Alt]:
     elsewhere = frame.unknown(name, text_of(name))
     elsewhere.overrides = "callers" if complete else "default"
     return [*alts, Alt(elsewhere, choice(frame.origin(function)))]
+
+
+def _has_arguments_rewritten(function: Node, frame: Frame) -> bool:
+    """Whether one of the project's own decorators wraps it, and does more than pass its arguments on."""
+    for decorator in syntax.decorators(function):
+        for alt in frame.evaluate(field(decorator, "function")):
+            if isinstance(alt.value, Function) and _WRAPS.search(text := alt.value.origin.text):
+                passed = _PASSES_ON.search(text)
+                home = alt.value.origin
+                if not passed or frame.resolver.find(occurrences.direct_changes, passed[1], home.source, home.node):
+                    return True
+    return False
 
 
 def _argument(parameter: Parameter, inside: Frame) -> list[Alt]:
