@@ -74,7 +74,7 @@ def _check_tree(folder: Path, share: float, targets: dict[str, float | None]) ->
     calls = {(record["path"], record["line"]) for record in json.loads(listing.stdout)}
     sizes = [path.read_bytes().count(b"\n") for path in folder.rglob("*.py")]
     peers = {
-        "ruff": ["check", "--no-cache", "--isolated", "--select", "E4,E7,E9,F", "--output-format", "concise"],
+        "ruff": ["check", "--no-cache", "--isolated", "--output-format", "concise"],
         "ast-grep": ["run", "--lang", "python", "--pattern", "$CLIENT.chat.completions.create($$$)", "."],
     }
     commands = {"spicy-lsp": ["check"]} | {peer: peers[peer] for peer in targets}

@@ -15,6 +15,7 @@ from benchmarks.speed.measure import compare, in_turn, program, verdict
 
 _LARGE, _SMALL = (2700, 40), (200, 4)
 _EDITS = 300
+_RUFF_SETTINGS = {"ruff": "[tool.ruff]\n", "ruff, few rules": '[tool.ruff.lint]\nselect = ["E4", "E7", "E9", "F"]\n'}
 # Both servers report on the call's last argument, and each keystroke below moves it: the proof that a reply is fresh.
 _EDITED = """
 
@@ -70,28 +71,27 @@ def _start(name: str, folder: Path) -> Client:
     return Client([program(name), "server"], folder)
 
 
-def _write(folder: Path, lines: int, calls: int) -> Path:
+def _write(folder: Path, lines: int, calls: int, ruff_settings: str = _RUFF_SETTINGS["ruff"]) -> Path:
     text = sources.module(lines, calls - 1)
     middle = text.index("\n\n\ndef ", len(text) // 2) + 1
-    # Ruff's default rules differ between versions; these are its few classic ones.
-    (folder / "pyproject.toml").write_text('[tool.ruff.lint]\nselect = ["E4", "E7", "E9", "F"]\n')
+    (folder / "pyproject.toml").write_text(ruff_settings)
     (folder / "app.py").write_text(text[:middle] + _EDITED + text[middle:])
     return folder / "app.py"
 
 
 def keystroke(folder: Path, share: float) -> None:
     """From an edit to fresh pulled diagnostics."""
-    for size in (_LARGE, _SMALL):
-        path = _write(folder, *size)
+    for size, peer in ((_LARGE, "ruff"), (_SMALL, "ruff"), (_LARGE, "ruff, few rules")):
+        path = _write(folder, *size, _RUFF_SETTINGS[peer])
         for where, keys in (("inside", _INSIDE), ("outside", _OUTSIDE)):
             with _start("spicy-lsp", folder) as product, _start("ruff", folder) as ruff:
                 typists = {"ours": _Typist(product, path, keys), "ruff": _Typist(ruff, path, keys)}
                 times = in_turn({name: typist.time_diagnostics for name, typist in typists.items()}, _EDITS * share)
             work = f"{size[0]:,} lines, {size[1]} calls, {where} a call"
-            target = 0.5 if (size, keys) == (_LARGE, _INSIDE) else None
-            compare(f"{work}, median", median(times["ours"]), "ruff", median(times["ruff"]), target)
+            target = 0.5 if (size, keys, peer) == (_LARGE, _INSIDE, "ruff") else None
+            compare(f"{work}, median", median(times["ours"]), peer, median(times["ruff"]), target)
             ours, theirs = (quantiles(times[name], n=20, method="inclusive")[-1] for name in typists)
-            compare(f"{work}, p95", ours, "ruff", theirs)
+            compare(f"{work}, p95", ours, peer, theirs)
 
 
 def features(folder: Path, share: float) -> None:

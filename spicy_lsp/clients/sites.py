@@ -29,6 +29,7 @@ _OWNERS = re.compile(
     r"|(?:Chat)?Completion|Embedding|Image|Audio|Moderation|File"
 )
 _POST = re.compile(rb"""(?i)\(\s*(?:method\s*=\s*)?(?:["']post["']|[\w.]*(?:method|post)\w*\s*,)""")
+_PAYLOAD_OR_PATH = re.compile(rb"\b(?:json|data|content|files)\s*=|\*\*|/\w")
 _UNCALLED = re.compile(rb"\.(a?create|parse|stream|a?completion|generate_content\w*)\b(?!\s*[(.])")
 _ALIASED = re.compile(rb"\.(?:completions|responses)\b(?!\s*\.)")
 
@@ -94,7 +95,8 @@ def _says_it_all(callee: Node, data: bytes) -> bool:
     if method.startswith("send_message"):
         return b"genai" in data or b"chats." in data or b"start_chat" in data
     if method in ("request", "build_request", "stream"):
-        return _POST.match(data, callee.end_byte) is not None
+        given = field(parent_of(callee), "arguments").text or b""
+        return _POST.match(given) is not None and _PAYLOAD_OR_PATH.search(given) is not None
     return method == "post" or method.startswith("generate_content")
 
 
