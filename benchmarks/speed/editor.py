@@ -121,18 +121,19 @@ def features(folder: Path, share: float) -> None:
 
 def start(folder: Path, share: float) -> None:
     """From starting the process to the first diagnostics."""
-    path = _write(folder, *_LARGE)
 
-    def time_start(*command: str) -> float:
+    def time_start(path: Path, *command: str) -> float:
         began = time.perf_counter()
         with Client(list(command), folder) as client:
             Document(client, path).diagnostics()
             return time.perf_counter() - began
 
-    ours = partial(time_start, program("spicy-lsp"), "server")
-    bare = partial(time_start, sys.executable, str(Path(__file__).with_name("bare_server.py")))
-    times = in_turn({"ours": ours, "bare": bare}, 15 * share)
-    compare("2,700 lines, 40 calls", median(times["ours"]), "bare pygls", median(times["bare"]), 1.25)
+    for lines, calls in (_SMALL, _LARGE):
+        path = _write(folder, lines, calls)
+        ours = partial(time_start, path, program("spicy-lsp"), "server")
+        bare = partial(time_start, path, sys.executable, str(Path(__file__).with_name("bare_server.py")))
+        times = in_turn({"ours": ours, "bare": bare}, 15 * share)
+        compare(f"{lines:,} lines, {calls} calls", median(times["ours"]), "bare pygls", median(times["bare"]), 1.25)
 
 
 def memory(folder: Path, share: float) -> None:

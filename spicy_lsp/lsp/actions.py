@@ -10,14 +10,14 @@ from spicy_lsp.lsp import migration
 from spicy_lsp.lsp.diagnostics import as_json
 from spicy_lsp.lsp.documents import Json
 from spicy_lsp.lsp.edits import workspace_edit
-from spicy_lsp.lsp.state import Server
+from spicy_lsp.lsp.state import ACTION_KINDS, Server
 from spicy_lsp.migrate.plan import Choices
 from spicy_lsp.rules.suppression import comment_for
 from spicy_lsp.source.text import Span
 from spicy_lsp.workspace.fixing import Fixer, safe_edits
 from spicy_lsp.workspace.migration import Migration
 
-QUICK_FIX, FIX_ALL, MIGRATE = "quickfix", "source.fixAll.spicy-lsp", "refactor.rewrite.spicy-lsp"
+QUICK_FIX, FIX_ALL, MIGRATE = ACTION_KINDS
 _MOST_FINDINGS = 20
 
 

@@ -8,6 +8,8 @@ from spicy_lsp.rules.registry import RULES
 from spicy_lsp.rules.rule import SEVERITIES
 from spicy_lsp.workspace.reports import Diagnostic
 
+_FADED = [types.DiagnosticTag.Unnecessary.value]
+
 
 def as_json(server: Server, found: Diagnostic) -> tuple[str, Json] | None:
     """With its URI. This runs for every finding on every keystroke, where typed objects would cost a millisecond."""
@@ -27,7 +29,7 @@ def as_json(server: Server, found: Diagnostic) -> tuple[str, Json] | None:
             {"location": {"uri": at[0], "range": at[1]}, "message": note} for at, note in related
         ]
     if RULES[found.code].is_faded:
-        item["tags"] = [types.DiagnosticTag.Unnecessary.value]
+        item["tags"] = _FADED
     return place[0], item
 
 

@@ -1,16 +1,14 @@
-"""The handlers, each a few lines over the workspace."""
+"""The handlers, each a few lines over the workspace. What the first diagnostics do not need is imported on use."""
 
 import gc
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
-from spicy_lsp.assist import completion, hover
 from spicy_lsp.catalog import describe
-from spicy_lsp.lsp import actions, migration
 from spicy_lsp.lsp.background import Background
 from spicy_lsp.lsp.documents import Json, path_of
-from spicy_lsp.lsp.state import SECTION, SWITCHES, Server
+from spicy_lsp.lsp.state import ACTION_KINDS, SECTION, SWITCHES, Server
 from spicy_lsp.source.text import Span
 from spicy_lsp.workspace import settings
 
@@ -88,6 +86,8 @@ def _register_lifecycle(server: Server, background: Background) -> None:
     @server.feature(types.WORKSPACE_EXECUTE_COMMAND, types.ExecuteCommandOptions([_REFRESH, _MIGRATE]))
     def execute_command(params: types.ExecuteCommandParams) -> None:
         if params.command == _MIGRATE:
+            from spicy_lsp.lsp import migration
+
             options = next((given for given in params.arguments or () if isinstance(given, dict)), {})
             choices = migration.choices_in(options, server.core.store.catalog)
             migration.migrate_workspace(server, choices, params.work_done_token)
@@ -170,6 +170,8 @@ def _register_assistance(server: Server) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     def on_hover(params: types.HoverParams) -> Json | None:
+        from spicy_lsp.assist import hover
+
         place = server.documents.locate(params.text_document.uri, params.position)
         if (found := place and hover.hover(server.core, *place)) is None:
             return None
@@ -177,6 +179,8 @@ def _register_assistance(server: Server) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=list(_TRIGGERS)))
     def on_completion(params: types.CompletionParams) -> Json | None:
+        from spicy_lsp.assist import completion
+
         place = server.documents.locate(params.text_document.uri, params.position)
         is_triggered = params.context and params.context.trigger_character
         if place and is_triggered and not completion.may_be_in_string(*place):
@@ -208,12 +212,14 @@ def _register_assistance(server: Server) -> None:
             if (place := server.documents.location(Span(shown.path, offset, offset)))
         ]
 
-    kinds = [actions.QUICK_FIX, actions.FIX_ALL, actions.MIGRATE]
-
-    @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(kinds, resolve_provider=True))
+    @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(ACTION_KINDS, resolve_provider=True))
     def on_code_action(params: types.CodeActionParams) -> list[Json]:
+        from spicy_lsp.lsp import actions
+
         return actions.code_actions(server, params)
 
     @server.feature(types.CODE_ACTION_RESOLVE)
     def on_resolve(action: types.CodeAction) -> types.CodeAction | Json:
+        from spicy_lsp.lsp import actions
+
         return actions.resolve(server, action)

@@ -19,6 +19,7 @@ from spicy_lsp.workspace import settings
 from spicy_lsp.workspace.workspace import Workspace
 
 SECTION = "spicy-lsp"
+ACTION_KINDS = ("quickfix", "source.fixAll.spicy-lsp", "refactor.rewrite.spicy-lsp")
 SWITCHES = ("price-hints", "hold-hints", "workspace-diagnostics")
 # Parse trees are some thirty times the size of their source.
 _MOST_CACHED_BYTES = 600_000
@@ -49,6 +50,8 @@ class Server(LanguageServer):
         self.documents = Documents(self.core, cast(Units, units))
         folders = [folder.uri for folder in params.workspace_folders or ()] or [self.workspace.root_uri]
         self.core.layout.folders = [path_of(uri) for uri in folders if uri]
+        # The editor is about to open documents, and those come before the unopened files.
+        self.changed_at = time.monotonic()
 
     def supports(self, dotted: str) -> Any:
         return self.protocol.capability(dotted)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tree_sitter import Node
+
 from spicy_lsp.source.edits import Edit
 from spicy_lsp.source.source import Source
 
@@ -30,10 +32,15 @@ def suppressions(source: Source) -> list[Suppression]:
 
 
 def _find(source: Source) -> Iterator[Suppression]:
-    for found in _COMMENT.finditer(source.text.data):
-        if source.node_at(*found.span()).type == "comment":
+    for comment in source.find(_comments, ""):
+        for found in _COMMENT.finditer(source.text.data, *comment.byte_range):
             codes = None if found[2] is None else tuple(found[2].decode().replace(",", " ").split())
             yield Suppression(*found.span(), bool(found[1]), codes)
+
+
+def _comments(source: Source, _word: str, start: int, end: int) -> list[Node]:
+    nodes = (source.node_at(*found.span()) for found in _COMMENT.finditer(source.text.data, start, end))
+    return list(dict.fromkeys(node for node in nodes if node.type == "comment"))
 
 
 def on_line(source: Source, offset: int) -> list[Suppression]:
@@ -42,6 +49,8 @@ def on_line(source: Source, offset: int) -> list[Suppression]:
 
 
 def is_suppressed(code: str, source: Source, offset: int) -> bool:
+    if not suppressions(source):
+        return False
     whole_file = (one for one in suppressions(source) if one.is_for_file)
     return any(one.silences(code) for one in (*whole_file, *on_line(source, offset)))
 
