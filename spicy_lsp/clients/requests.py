@@ -17,7 +17,7 @@ from spicy_lsp.clients.litellm import LITELLM
 from spicy_lsp.clients.openai import BEFORE_VERSION_ONE, KEYWORDS, OPENAI
 from spicy_lsp.clients.request import Call, Request, Site
 from spicy_lsp.clients.services import Policy, service_of
-from spicy_lsp.resolve import branches, classes, containers, functions, guards, occurrences, parameters
+from spicy_lsp.resolve import branches, callers, classes, containers, functions, guards, occurrences, parameters
 from spicy_lsp.resolve.guards import DOUBT, Guard, Subject
 from spicy_lsp.resolve.resolver import Focus
 from spicy_lsp.resolve.values import (
@@ -60,7 +60,7 @@ def requests_at(call: Node, callee: Node, frame: Frame, policy: Policy) -> list[
     if len(found) > 1 or any(request.service == "spicyapi" for request in found):
         reach = branches.reach(call, frame)
         if len(found) > 1 and any(request.service == "spicyapi" for request in found):
-            reach += parameters.when_called(call, frame)
+            reach += callers.when_called(call, frame)
         reachable = [request for request in found if guards.admits(reach, request.guard)]
         for request in found:
             request.reach = reach if reachable else []

@@ -1,4 +1,4 @@
-"""The handlers, each a few lines over the workspace. What the first diagnostics do not need is imported on use."""
+"""The handlers, each a few lines over the workspace."""
 
 import gc
 
@@ -6,31 +6,20 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from spicy_lsp.catalog import describe
+from spicy_lsp.lsp import assistance
 from spicy_lsp.lsp.background import Background
 from spicy_lsp.lsp.documents import Json, path_of
-from spicy_lsp.lsp.state import ACTION_KINDS, SECTION, SWITCHES, Server
-from spicy_lsp.source.text import Span
+from spicy_lsp.lsp.state import SECTION, SWITCHES, Server
 from spicy_lsp.workspace import settings
 
 _REFRESH, _MIGRATE = "spicy-lsp.refreshCatalog", "spicy-lsp.migrateWorkspace"
-# VS Code does not narrow its list when a number is typed, as in `sonnet-4.6`, unless digits ask for a new one.
-_TRIGGERS = "\"'/0123456789"
-_TOOLTIPS = {
-    "price": "From SpicyAPI's catalog. Hover over the model for its details and the catalog's date.",
-    "hold": "Held from your balance for the output while the request runs. The input adds to it.",
-}
-_KINDS = {
-    "model": types.CompletionItemKind.Constant,
-    "field": types.CompletionItemKind.Property,
-    "value": types.CompletionItemKind.EnumMember,
-}
 
 
 def register(server: Server, background: Background) -> None:
     _register_lifecycle(server, background)
     _register_synchronisation(server, background)
     _register_diagnostics(server, background)
-    _register_assistance(server)
+    assistance.register(server)
 
 
 def _register_lifecycle(server: Server, background: Background) -> None:
@@ -56,7 +45,7 @@ def _register_lifecycle(server: Server, background: Background) -> None:
         server.configure(params.initialization_options)
         gc.freeze()
         # Each check leaves cycles behind. Collecting them is left to the pauses, unless none comes.
-        gc.set_threshold(30_000)
+        gc.set_threshold(5_000)
         gc.enable()
 
     @server.feature(types.INITIALIZED)
@@ -161,65 +150,3 @@ def _register_diagnostics(server: Server, background: Background) -> None:
     @server.feature(types.WORKSPACE_DIAGNOSTIC)
     def of_workspace(params: types.WorkspaceDiagnosticParams) -> Json:
         return background.diagnostics.of_workspace({known.uri: known.value for known in params.previous_result_ids})
-
-
-def _register_assistance(server: Server) -> None:
-    def markup(markdown: str, formats: str) -> Json:
-        is_rendered = "markdown" in (server.supports(f"textDocument.{formats}") or ())
-        return {"kind": "markdown" if is_rendered else "plaintext", "value": markdown}
-
-    @server.feature(types.TEXT_DOCUMENT_HOVER)
-    def on_hover(params: types.HoverParams) -> Json | None:
-        from spicy_lsp.assist import hover
-
-        place = server.documents.locate(params.text_document.uri, params.position)
-        if (found := place and hover.hover(server.core, *place)) is None:
-            return None
-        return {"contents": markup(found.markdown, "hover.contentFormat"), "range": server.documents.range(found.span)}
-
-    @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=list(_TRIGGERS)))
-    def on_completion(params: types.CompletionParams) -> Json | None:
-        from spicy_lsp.assist import completion
-
-        place = server.documents.locate(params.text_document.uri, params.position)
-        is_triggered = params.context and params.context.trigger_character
-        if place and is_triggered and not completion.may_be_in_string(*place):
-            return None
-        if (found := place and completion.complete(server.core, *place)) is None:
-            return None
-        replaced, is_model = server.documents.range(found.replaced), found.items[0].kind == "model"
-        items = []
-        for rank, item in enumerate(found.items):
-            shown = {"label": item.label, "kind": _KINDS[item.kind], "detail": item.detail, "sortText": f"{rank:04}"}
-            if item.documentation:
-                shown["documentation"] = markup(item.documentation, "completion.completionItem.documentationFormat")
-            if item.brief and server.supports("textDocument.completion.completionItem.labelDetailsSupport"):
-                shown["labelDetails"] = {"description": item.brief}
-            if is_model and found.typed:
-                # Editors match from the start of this text, and a model is found by any part.
-                shown["filterText"] = f"{found.typed} {item.label}"
-            items.append(shown | {"textEdit": {"range": replaced, "newText": item.text}})
-        return {"isIncomplete": is_model, "items": items}
-
-    @server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
-    def on_inlay_hint(params: types.InlayHintParams) -> list[Json]:
-        shown = server.documents.span(params.text_document.uri, params.range)
-        hints = [hint for site in server.core.check(shown.path).sites for hint in site.hints] if shown else []
-        return [
-            {"position": place[1]["start"], "label": label, "tooltip": _TOOLTIPS[kind], "paddingLeft": True}
-            for offset, kind, label in hints
-            if shown and shown.start <= offset <= shown.end and server.switches[f"{kind}-hints"]
-            if (place := server.documents.location(Span(shown.path, offset, offset)))
-        ]
-
-    @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(ACTION_KINDS, resolve_provider=True))
-    def on_code_action(params: types.CodeActionParams) -> list[Json]:
-        from spicy_lsp.lsp import actions
-
-        return actions.code_actions(server, params)
-
-    @server.feature(types.CODE_ACTION_RESOLVE)
-    def on_resolve(action: types.CodeAction) -> types.CodeAction | Json:
-        from spicy_lsp.lsp import actions
-
-        return actions.resolve(server, action)

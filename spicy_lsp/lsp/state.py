@@ -22,7 +22,7 @@ SECTION = "spicy-lsp"
 ACTION_KINDS = ("quickfix", "source.fixAll.spicy-lsp", "refactor.rewrite.spicy-lsp")
 SWITCHES = ("price-hints", "hold-hints", "workspace-diagnostics")
 # Parse trees are some thirty times the size of their source.
-_MOST_CACHED_BYTES = 600_000
+_MOST_CACHED_BYTES = 400_000
 _log = logging.getLogger(__name__)
 Event = bytes | Callable[[], None] | None
 """A message, work that another thread hands to the main one, or the end of the input."""
