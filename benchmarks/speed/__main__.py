@@ -10,6 +10,7 @@ from benchmarks.speed import commands, editor
 
 ROWS = {
     "keystroke": editor.keystroke,
+    "real-files": editor.real_files,
     "features": editor.features,
     "start": editor.start,
     "memory": editor.memory,

@@ -28,7 +28,7 @@ def offers(workspace: Workspace, place: Span) -> Iterator[Offer]:
     if here is None:
         return
     catalog = workspace.store.catalog
-    siblings = [site for site in sites.values() if site.client == here.client]
+    siblings = [site for site in sites.values() if site.client == here.client and (site is here or not site.is_costly)]
     records = [
         (site, record) for site in siblings for record in _records(workspace, site) if record.service in MIGRATABLE
     ]

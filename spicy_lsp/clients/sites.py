@@ -9,6 +9,7 @@ from spicy_lsp.resolve import occurrences
 from spicy_lsp.source import syntax
 from spicy_lsp.source.source import Source
 from spicy_lsp.source.syntax import field, last_name, parent_of
+from spicy_lsp.source.text import Span
 
 _RESOURCES = "completions|responses|embeddings|moderations|batches|images|audio|assistants|fine_tuning"
 _WORDS = (b"openai", b"litellm", b"instructor", b"genai")
@@ -55,6 +56,10 @@ def candidates(source: Source, start: int, end: int) -> list[tuple[Node, Node]]:
         if call is not None and not (alias and last_name(call) == "partial") and parent_of(call).type != "decorator":
             found.setdefault(call, callee)
     return sorted(found.items(), key=lambda pair: pair[0].start_byte)
+
+
+def candidate_at(source: Source, span: Span) -> tuple[Node, Node] | None:
+    return next((found for found in candidates(source, *span[1:]) if found[0].byte_range == span[1:]), None)
 
 
 def vocabulary(source: Source) -> frozenset[str]:

@@ -1,4 +1,4 @@
-"""What the server does between messages: publish, check unopened files, notice changes."""
+"""What the server does between messages: publish, do what edits put off, check unopened files, notice changes."""
 
 import gc
 import time
@@ -16,6 +16,7 @@ from spicy_lsp.workspace.project import MOST_FILES
 
 _POLL_SECONDS = 1.0
 _QUIET_SECONDS = 0.05
+_PAUSE_SECONDS = 0.4
 _FEW_FILES = 200
 
 
@@ -52,9 +53,18 @@ class Background:
             server.look_at_disk()
             if any(site.records for site in server.core.all_sites()):
                 self.catalog.refresh()
+        if outdated := server.core.outdated():
+            if (until_pause := server.changed_at + _PAUSE_SECONDS - now) > 0:
+                return until_pause
+            if self._check(outdated[0]) and len(outdated) == 1:
+                server.changes.add(None)
+            return 0
         if self._scanning != server.core.generation:
             self._scanning, self._scan = server.core.generation, self._check_unopened()
         return 0 if next(self._scan, False) or server.changes else _POLL_SECONDS
+
+    def _check(self, path: str) -> bool:
+        return self._server.core.check_until(path, lambda: not self._server.events.empty())
 
     def _publish(self) -> None:
         server = self._server
@@ -79,7 +89,7 @@ class Background:
         if paths:
             with Progress(server, "Checking SpicyAPI calls") as progress:
                 for done, path in enumerate(paths, 1):
-                    server.core.check(path)
+                    self._check(path)
                     progress(done, len(paths))
                     yield True
         self.diagnostics.scanned = generation

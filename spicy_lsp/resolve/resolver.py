@@ -19,6 +19,7 @@ _MOST_CONDITIONS = 40
 _STEPS_PER_FILE = 8
 _CONDITIONS_PER_STEP = 12
 _STEPS_TO_SEARCH = 30
+_STEPS_BEFORE_INTERRUPTION = 200
 _MOST_MATCHES = 100
 _TEST_FILE = re.compile(r"(^|/)(tests?|testing)/|(^|/)(test_[^/]*|[^/]*_test|conftest)\.py$")
 
@@ -46,6 +47,10 @@ def searches_that_find(finder: Finder, word: str, found: Origin) -> list[Search]
     return [Search(finder, word), *(Search(finder, word, found.source.path, name) for name in (None, *classes))]
 
 
+class Interrupted(BaseException):
+    """Something more urgent has come. The resolver that raised it cannot be used again."""
+
+
 class _OutOfSteps(Exception):
     """Unwinds to the `within` whose steps ran out, so that nothing half-known is remembered."""
 
@@ -55,6 +60,9 @@ class Resolver:
         self.focus = focus
         self.has_skimmed = False
         """Whether a key outside the focus was given up."""
+        self.cost = 0
+        """The steps taken, under all budgets."""
+        self.is_interrupted: Callable[[], bool] = bool
         self.project = project
         self.libraries = libraries
         """Packages that stay opaque even where the project has a folder or file of the same name."""
@@ -157,6 +165,9 @@ class Resolver:
             self._steps = max(self._steps, self._ceiling)
             raise _OutOfSteps
         self._steps += steps
+        self.cost += steps
+        if self.cost > _STEPS_BEFORE_INTERRUPTION and self.is_interrupted():
+            raise Interrupted
 
     def find(self, finder: Finder, word: str, source: Source, within: Node | None = None) -> list[Node]:
         reads = self.reads.setdefault(source, set())
@@ -177,7 +188,7 @@ class Resolver:
         """
         # The first search reads the whole project, which is not worth starting on the last few steps.
         self._spend(_STEPS_TO_SEARCH)
-        self._steps -= _STEPS_TO_SEARCH
+        self._spend(-_STEPS_TO_SEARCH)
         self.searches.update((Search(finder, word), Search(occurrences.aliases, word)))
         sources = self.project.sources_with(word)
         if sources is None:
@@ -186,12 +197,13 @@ class Resolver:
         others = [source for source in sources if source.path != home.path and (tests or not self._is_test(source))]
         others = [source for source in others if sign in source.text.data]
         self._spend(_STEPS_PER_FILE * len(others))
-        found = [
-            Origin(source, node)
-            for source in (home, *others)
-            for name in (word, *map(text_of, self.find(occurrences.aliases, word, source)))
-            for node in self.find(finder, name, source)
-        ]
+        found: list[Origin] = []
+        for source in (home, *others):
+            for name in (word, *map(text_of, source.find(occurrences.aliases, word))):
+                self.searches.add(Search(finder, name))
+                found += (Origin(source, node) for node in source.find(finder, name))
+        for source, _ in found:
+            self.reads.setdefault(source, set())
         return found if len(found) <= _MOST_MATCHES or finder is occurrences.reads else None
 
     def _is_test(self, source: Source) -> bool:

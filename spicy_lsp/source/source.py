@@ -113,6 +113,10 @@ class Source:
             member = body.first_child_for_byte(offset)
             if member is not None and member.start_byte <= offset and _is_function(member):
                 return member.byte_range
+            before = body.first_child_for_byte(self._last_code_before(offset))
+            is_between = member is None or member.start_byte > offset
+            if is_between and before is not None and before != member and _is_function(before):
+                return offset, offset
         return node.byte_range
 
     def damage_since(self, old: "Source") -> Damage:
@@ -138,17 +142,27 @@ class Source:
 
     def _unit_before(self, offset: int) -> int:
         """Text added between units may belong to the one before."""
-        code = self.parsed.code
         start, end = self.unit_at(offset)
         while start == end and offset > 0:
-            offset = len(code[:offset].rstrip()) - 1
-            start, end = self.unit_at(max(offset, 0))
+            offset = self._last_code_before(offset)
+            start, end = self.unit_at(offset)
         return start
 
-    def _owners(self, start: int, end: int) -> list[int | None]:
-        """Where the top-level statements that reach into the range from outside it begin."""
-        edges = (self.root.first_child_for_byte(start), self.root.first_child_for_byte(end))
-        return [node.start_byte if node is not None and node.start_byte < start else None for node in edges]
+    def _last_code_before(self, offset: int) -> int:
+        return max(0, len(self.parsed.code[:offset].rstrip()) - 1)
+
+    def _owners(self, start: int, end: int) -> list[object]:
+        """How far the classes at the edges of a range reach out of it, and what they have in it besides methods."""
+        shape: list[object] = []
+        for node in (self.root.first_child_for_byte(start), self.root.first_child_for_byte(end)):
+            if node is not None and (node.start_byte < start or node.start_byte < end < node.end_byte):
+                body = (node.child_by_field_name("definition") or node).child_by_field_name("body") or node
+                members = (one for one in body.children if one.start_byte < end and start < one.end_byte)
+                others = [member.text for member in members if not _is_function(member)]
+                shape.append((min(node.start_byte, start), max(node.end_byte - end, 0), others))
+            else:
+                shape.append(None)
+        return shape
 
 
 def _is_function(node: Node) -> bool:

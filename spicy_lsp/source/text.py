@@ -6,6 +6,7 @@ from itertools import accumulate
 from typing import Literal, NamedTuple
 
 Units = Literal["utf-8", "utf-16", "utf-32"]
+_ONLY_WORDS = bytes(byte if chr(byte).isalnum() or byte == ord("_") or byte > 127 else ord(" ") for byte in range(256))
 
 
 def encode(text: str) -> bytes:
@@ -15,6 +16,10 @@ def encode(text: str) -> bytes:
 
 def decode(data: bytes) -> str:
     return data.decode("utf-8", "surrogatepass")
+
+
+def words_in(data: bytes) -> set[bytes]:
+    return set(data.translate(_ONLY_WORDS).split())
 
 
 class Span(NamedTuple):

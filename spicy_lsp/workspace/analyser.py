@@ -1,19 +1,21 @@
 """Decides how far each call of a file is followed. SpicyAPI's are followed in full; others only as far as is needed."""
 
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 from tree_sitter import Node
 
 from spicy_lsp.catalog.models import Catalog
+from spicy_lsp.clients import sites
 from spicy_lsp.clients.requests import PACKAGES, SERVICE, SERVICE_AND_MODEL
 from spicy_lsp.resolve.resolver import Focus, Resolver, Search
 from spicy_lsp.source.source import Origin, Source
 from spicy_lsp.workspace import signs
 from spicy_lsp.workspace.analysis import Analysis
 from spicy_lsp.workspace.project import Project
-from spicy_lsp.workspace.reports import SiteReport
+from spicy_lsp.workspace.reports import FileReport, SiteReport
 from spicy_lsp.workspace.settings import Settings
 
 _log = logging.getLogger(__name__)
@@ -27,8 +29,24 @@ class Analyser:
     catalog: Catalog
     needs_all_models: bool
     is_open: bool
+    is_interrupted: Callable[[], bool] = bool
 
-    def report(self, call: Node, callee: Node) -> SiteReport:
+    def update(self, report: FileReport, unscanned: tuple[int, int] | None, stale: list[SiteReport]) -> None:
+        """Checks the new calls in a range, and some old ones again. An interruption keeps those that were done."""
+        current = {site.span: site for site in report.sites}
+        try:
+            for call, callee in sites.candidates(self.source, *unscanned) if unscanned else ():
+                if (span := Origin(self.source, call).span) not in current:
+                    current[span] = self._report(call, callee)
+            for site in stale:
+                if found := sites.candidate_at(self.source, site.span):
+                    current[site.span] = self._report(*found)
+                else:
+                    del current[site.span]
+        finally:
+            report.sites = [current[span] for span in sorted(current)]
+
+    def _report(self, call: Node, callee: Node) -> SiteReport:
         try:
             return (self._without_spicyapi(call, callee) or self.with_model(call, callee)).report()
         except Exception:
@@ -69,7 +87,9 @@ class Analyser:
         return self._resolver(SERVICE_AND_MODEL if self.needs_all_models else SERVICE)
 
     def _resolver(self, focus: Focus | None) -> Resolver:
-        return Resolver(self.project, PACKAGES, focus)
+        resolver = Resolver(self.project, PACKAGES, focus)
+        resolver.is_interrupted = self.is_interrupted
+        return resolver
 
     def _analysis(self, call: Node, callee: Node, resolver: Resolver) -> Analysis:
         return Analysis(Origin(self.source, call), callee, resolver, self.settings, self.catalog)

@@ -75,7 +75,8 @@ class Analysis:
             reads.setdefault(origin.source, set()).add(origin.node.start_byte)
         report.reads = {source.path: _units(source, offsets) for source, offsets in reads.items()}
         report.searches = frozenset(self.resolver.searches)
-        report.is_partial = self.resolver.has_skimmed
+        report.is_partial, report.cost = self.resolver.has_skimmed, self.resolver.cost
+        report.goes_to_spicyapi = self.goes_to_spicyapi
         return report
 
     def _diagnostic(self, result: Result) -> Diagnostic:

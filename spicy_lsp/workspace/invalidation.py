@@ -1,4 +1,4 @@
-"""After an edit, drops the reports that it can have changed, and moves the rest."""
+"""After an edit, drops the reports inside it, marks those that it can have changed, and moves all."""
 
 from collections.abc import Iterator, Mapping
 
@@ -7,8 +7,8 @@ from spicy_lsp.resolve.resolver import Search, searches_that_find
 from spicy_lsp.rules import suppression
 from spicy_lsp.source.carried import Damage
 from spicy_lsp.source.files import MOST_SOURCE_BYTES
-from spicy_lsp.source.source import Origin, Source
-from spicy_lsp.source.text import decode
+from spicy_lsp.source.source import Finder, Origin, Source
+from spicy_lsp.source.text import words_in
 from spicy_lsp.workspace.reports import FileReport
 
 EVERYTHING = Damage(0, 1 << 62, 0)
@@ -19,34 +19,39 @@ def invalidate(reports: Mapping[str, FileReport], path: str, old: Source | None,
     new = new if new and len(new.text.data) <= MOST_SOURCE_BYTES else None
     damage = _damage(old, new) if old and new and old.is_parsed else EVERYTHING
     end = damage.old_end + damage.shift
-    searches = set().union(*(site.searches for report in reports.values() for site in report.sites))
+    current = (site.searches for report in reports.values() for site in report.sites if not site.is_stale)
+    searches = {search[:2] for search in set().union(*current) if search.path in (None, path)}
     hit = set(_hits(searches, new, damage.start, end)) if new and searches else set()
     if old and damage is not EVERYTHING:
         hit.update(_hits(searches, old, damage.start, damage.old_end))
-    own = reports.get(path)
-    if own:
-        own.unscanned = [damage.joined_with(*waiting) for waiting in own.unscanned]
-        # The next unit begins where the damage ends, and a site that starts there is dropped too.
-        own.unscanned.append((damage.start, new.unit_at(end)[1] if new and damage is not EVERYTHING else end))
+    if own := reports.get(path):
+        _drop_damaged(own, damage, new)
     for report in reports.values():
-        kept = []
         for site in report.sites:
-            is_stale = is_inside = False
-            if path in site.reads:
-                is_stale = damage is EVERYTHING or site.read_within(path, damage)
-                is_inside = report is own and damage.start <= site.span.start <= damage.old_end
+            is_reader = path in site.reads
+            has_read_it = is_reader and (damage is EVERYTHING or site.read_within(path, damage))
+            if has_read_it or not hit.isdisjoint(site.searches):
+                site.is_stale = report.has_stale_sites = True
+            if is_reader:
+                if site.is_stale:
+                    site.forget_places_in(path, damage)
                 site.move(path, damage)
-            if not is_stale and not is_inside and hit.isdisjoint(site.searches):
-                kept.append(site)
-            elif not is_inside:
-                report.unscanned.append(site.span[1:])
-        report.sites = kept
 
 
-def _hits(searches: set[Search], source: Source, start: int, end: int) -> Iterator[Search]:
-    text = decode(source.text.data[start:end])
-    present = [search for search in searches if search.word in text]
-    for finder, word in {search[:2] for search in present if search.path in (None, source.path)}:
+def _drop_damaged(report: FileReport, damage: Damage, new: Source | None) -> None:
+    dropped = {site for site in report.sites if damage.start <= site.span.start <= damage.old_end}
+    report.sites = [site for site in report.sites if site not in dropped]
+    start, end = damage.joined_with(*report.unscanned or damage[:2])
+    # The next unit begins where the damage ends, and a site that starts there was dropped too.
+    report.unscanned = start, max(end, new.unit_at(end)[1]) if new and end <= len(new.text.data) else end
+    was_costly = report.has_costly_unscanned and damage is not EVERYTHING
+    is_costly = was_costly or any(site.is_costly for site in dropped)
+    report.has_costly_unscanned = is_costly and not any(site.goes_to_spicyapi for site in dropped)
+
+
+def _hits(searches: set[tuple[Finder, str]], source: Source, start: int, end: int) -> Iterator[Search]:
+    words = {word.decode(errors="replace") for word in words_in(source.text.data[start:end])}
+    for finder, word in [search for search in searches if search[1] in words or not search[1].isidentifier()]:
         for node in finder(source, word, start, min(end, len(source.text.data))):
             yield from searches_that_find(finder, word, Origin(source, node))
 

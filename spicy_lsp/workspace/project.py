@@ -11,7 +11,7 @@ from itertools import count, islice
 from spicy_lsp.catalog.models import CHAT_ID
 from spicy_lsp.source.files import MOST_SOURCE_BYTES, FileError
 from spicy_lsp.source.source import Source
-from spicy_lsp.source.text import encode
+from spicy_lsp.source.text import encode, words_in
 from spicy_lsp.workspace import discovery, signs
 from spicy_lsp.workspace.disk import Disk
 
@@ -30,7 +30,6 @@ _LOCK_FILES = (
     "requirements.txt",
     "pyproject.toml",
 )
-_ONLY_WORDS = bytes(byte if chr(byte).isalnum() or byte == ord("_") or byte > 127 else ord(" ") for byte in range(256))
 
 
 class Project:
@@ -103,7 +102,7 @@ class Project:
     def _words_of(self, path: str) -> bytes:
         """A file's distinct words: a fifth of its size to keep, and that much quicker to search."""
         if path not in self._words:
-            self._words[path] = b" %s " % b" ".join(set(self._code(path).translate(_ONLY_WORDS).split()))
+            self._words[path] = b" %s " % b" ".join(words_in(self._code(path)))
         return self._words[path]
 
     def _code(self, path: str) -> bytes:

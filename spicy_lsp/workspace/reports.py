@@ -8,6 +8,8 @@ from spicy_lsp.rules.rule import Severity
 from spicy_lsp.source.carried import Damage
 from spicy_lsp.source.text import Span
 
+_CHEAP_STEPS = 500
+
 
 class Diagnostic(NamedTuple):
     span: Span
@@ -35,10 +37,12 @@ class Record(NamedTuple):
 
 
 class SiteReport:
-    __slots__ = ("client", "diagnostics", "hints", "is_partial", "reads", "records", "searches", "span")
-
     def __init__(self, span: Span) -> None:
         self.span = span
+        self.is_stale = False
+        """Whether an edit may have changed it. It is still shown while its recheck is put off."""
+        self.cost = 0
+        self.goes_to_spicyapi = False
         self.client: Span | None = None
         """Where its client is made, if that can move to SpicyAPI."""
         self.records: list[Record] = []
@@ -49,6 +53,22 @@ class SiteReport:
         self.reads: dict[str, list[int]] = {}
         """For each file, where the methods and top-level statements that were looked at begin, in order."""
         self.searches: frozenset[Search] = frozenset()
+
+    @property
+    def is_costly(self) -> bool:
+        """Too slow to resolve on a keystroke, for a call that gets at most a hint."""
+        return not self.goes_to_spicyapi and self.cost > _CHEAP_STEPS
+
+    def forget_places_in(self, path: str, damage: Damage) -> None:
+        def is_kept(span: Span) -> bool:
+            return span.path != path or span.end <= damage.start or span.start > damage.old_end
+
+        self.client = self.client if self.client and is_kept(self.client) else None
+        self.diagnostics = [
+            found._replace(related=tuple(one for one in found.related if is_kept(one[0])))
+            for found in self.diagnostics
+            if is_kept(found.span)
+        ]
 
     def read_within(self, path: str, damage: Damage) -> bool:
         units = self.reads[path]
@@ -78,5 +98,11 @@ class SiteReport:
 class FileReport:
     def __init__(self, size: int) -> None:
         self.sites: list[SiteReport] = []
-        self.unscanned = [(0, size)]
+        self.unscanned: tuple[int, int] | None = (0, size)
+        self.has_costly_unscanned = False
+        self.has_stale_sites = False
         self.problem: Diagnostic | None = None
+
+    @property
+    def is_current(self) -> bool:
+        return self.unscanned is None and not self.has_stale_sites

@@ -1,14 +1,16 @@
 """Keeps the reports of all checked files true while buffers, files, settings and the catalog change."""
 
-from collections.abc import Iterable, Mapping
+import sys
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from spicy_lsp.catalog.store import Store
 from spicy_lsp.clients import sites
+from spicy_lsp.resolve.resolver import Interrupted
 from spicy_lsp.rules.rule import SEVERITIES
 from spicy_lsp.source import files
 from spicy_lsp.source.files import FileError
-from spicy_lsp.source.source import Origin, Source
+from spicy_lsp.source.source import Source
 from spicy_lsp.source.text import Span
 from spicy_lsp.workspace import discovery
 from spicy_lsp.workspace.analyser import Analyser
@@ -17,6 +19,8 @@ from spicy_lsp.workspace.disk import Disk
 from spicy_lsp.workspace.invalidation import EVERYTHING, invalidate
 from spicy_lsp.workspace.layout import Layout
 from spicy_lsp.workspace.reports import Diagnostic, FileReport, SiteReport
+
+_STEPS_PER_EDIT = 5_000
 
 
 class Workspace:
@@ -36,6 +40,9 @@ class Workspace:
         self.reports: dict[str, FileReport] = {}
         self.generation = 0
         """Counts the times that every report was dropped."""
+        self.puts_off_costly_work = False
+        """For an editor, which then calls `check_until` in its pauses."""
+        self._steps_left = _STEPS_PER_EDIT
         self._needs_all_models = needs_all_models
         self._before_edits: dict[str, Source | None] = {}
 
@@ -71,33 +78,60 @@ class Workspace:
         return any(path not in self.disk.buffers for path in sources)
 
     def check(self, path: str) -> FileReport:
-        self._absorb_edits()
-        report = self.reports.get(path)
-        if report is None:
-            report = self.reports[path] = FileReport(EVERYTHING.old_end)
-        if report.unscanned:
-            try:
-                self._scan(path, report)
-            except FileError as error:
-                settings = self.layout.settings(path)
-                if settings.is_enabled("skipped-file"):
-                    severity = settings.severity.get("skipped-file", "warning")
-                    report.problem = Diagnostic(Span(path, 0, 0), "skipped-file", severity, f"Not checked: {error}.")
-            report.unscanned = []
+        report = self._report(path)
+        if not report.is_current:
+            self._update(path, report, None if self.puts_off_costly_work else bool)
         return report
 
-    def _scan(self, path: str, report: FileReport) -> None:
-        report.problem = None
-        source = self.disk.source(path) if report.sites else self._source_with_calls(path)
-        if source is None:
+    def check_until(self, path: str, is_interrupted: Callable[[], bool]) -> bool:
+        """Also does what `check` puts off. Returns whether it finished; what was done is kept."""
+        report = self._report(path)
+        try:
+            self._update(path, report, is_interrupted)
+        except Interrupted:
+            report.has_costly_unscanned = True
+        return report.is_current
+
+    def catch_up_with_spicyapi_calls(self) -> None:
+        """Lifts the limit on what one edit may cost."""
+        self._absorb_edits()
+        self._steps_left = sys.maxsize
+
+    def outdated(self) -> list[str]:
+        self._absorb_edits()
+        return [path for path, report in self.reports.items() if not report.is_current]
+
+    def _report(self, path: str) -> FileReport:
+        self._absorb_edits()
+        if path not in self.reports:
+            self.reports[path] = FileReport(EVERYTHING.old_end)
+        return self.reports[path]
+
+    def _update(self, path: str, report: FileReport, is_interrupted: Callable[[], bool] | None) -> None:
+        """Without `is_interrupted`, does only what a keystroke can wait for."""
+        unscanned = report.unscanned if is_interrupted or not report.has_costly_unscanned else None
+        stale = [site for site in report.sites if site.is_stale and (is_interrupted or self._can_afford(site))]
+        if not unscanned and not stale:
+            report.has_stale_sites = any(site.is_stale for site in report.sites)
             return
-        known, analyser = {site.span for site in report.sites}, self._analyser(source)
-        for start, end in report.unscanned:
-            for call, callee in sites.candidates(source, start, min(end, len(source.text.data))):
-                if (span := Origin(source, call).span) not in known:
-                    known.add(span)
-                    report.sites.append(analyser.report(call, callee))
-        report.sites.sort(key=lambda site: site.span)
+        try:
+            report.problem = None
+            if source := self.disk.source(path) if report.sites else self._source_with_calls(path):
+                self._analyser(source, is_interrupted or bool).update(report, unscanned, stale)
+        except FileError as error:
+            report.sites, settings = [], self.layout.settings(path)
+            if settings.is_enabled("skipped-file"):
+                severity = settings.severity.get("skipped-file", "warning")
+                report.problem = Diagnostic(Span(path, 0, 0), "skipped-file", severity, f"Not checked: {error}.")
+        report.has_stale_sites = any(site.is_stale for site in report.sites)
+        if unscanned:
+            report.unscanned, report.has_costly_unscanned = None, False
+
+    def _can_afford(self, site: SiteReport) -> bool:
+        if site.is_costly or site.cost > self._steps_left:
+            return False
+        self._steps_left -= site.cost
+        return True
 
     def _source_with_calls(self, path: str) -> Source | None:
         if self.layout.settings(path).excludes(path):
@@ -110,18 +144,16 @@ class Workspace:
         files.check_size(source.text.data)
         return source
 
-    def _analyser(self, source: Source) -> Analyser:
+    def _analyser(self, source: Source, is_interrupted: Callable[[], bool] = bool) -> Analyser:
         project, settings = self.layout.project(source.path), self.layout.settings(source.path)
         is_open = source.path in self.disk.buffers
-        return Analyser(source, project, settings, self.store.catalog, self._needs_all_models, is_open)
+        return Analyser(source, project, settings, self.store.catalog, self._needs_all_models, is_open, is_interrupted)
 
     def analysis(self, span: Span) -> Analysis | None:
         """A fresh look at the call with this range."""
         source = self.disk.source(span.path)
-        for call, callee in sites.candidates(source, span.start, span.end):
-            if call.byte_range == span[1:]:
-                return self._analyser(source).with_model(call, callee)
-        return None
+        found = sites.candidate_at(source, span)
+        return self._analyser(source).with_model(*found) if found else None
 
     def analyses(self, path: str) -> list[Analysis]:
         """A fresh look at every call in a file. Raises FileError."""
@@ -133,8 +165,7 @@ class Workspace:
 
     def all_sites(self) -> list[SiteReport]:
         """Of every file that has been checked, brought up to date."""
-        self._absorb_edits()
-        for path in [path for path, report in self.reports.items() if report.unscanned]:
+        for path in self.outdated():
             self.check(path)
         return [site for report in self.reports.values() for site in report.sites]
 
@@ -159,6 +190,7 @@ class Workspace:
     def _absorb_edits(self) -> None:
         while self._before_edits:
             path, old = self._before_edits.popitem()
+            self._steps_left = _STEPS_PER_EDIT
             buffer = self.disk.buffers.get(path)
             invalidate(self.reports, path, old if buffer else None, buffer or self.layout.project(path).source(path))
 
