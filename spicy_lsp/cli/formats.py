@@ -7,8 +7,9 @@ from typing import Any, NamedTuple, TextIO
 from unicodedata import combining, east_asian_width
 
 from spicy_lsp import __version__
+from spicy_lsp.cli import parallel
 from spicy_lsp.cli.session import Session
-from spicy_lsp.cli.terminal import paint, relative
+from spicy_lsp.cli.terminal import Progress, paint, relative
 from spicy_lsp.rules.registry import RULES
 from spicy_lsp.source.secrets import printable, redacted
 from spicy_lsp.source.text import Span, decode
@@ -25,8 +26,12 @@ class _Item(NamedTuple):
 
 def write(name: str, session: Session, diagnostics: list[Diagnostic], output: TextIO) -> Counter[bool]:
     """Returns how many preferred fixes are safe, and how many are not."""
-    fixer = Fixer(session.workspace)
-    items = [_Item(found, fixer.fixes(found) if name in ("full", "json") else []) for found in diagnostics]
+    fixer, fixes = Fixer(session.workspace), list[list[ReadyFix]]([] for _ in diagnostics)
+    if name in ("full", "json"):
+        fixes = parallel.results(
+            fixer.fixes, diagnostics, session.workspace.disk, Progress("Finding fixes for", "findings")
+        )
+    items = list(map(_Item, diagnostics, fixes))
     if name in ("json", "sarif"):
         import json
 

@@ -1,33 +1,36 @@
-"""Checks many files, on every core where that pays."""
+"""Does long runs of work on every core, where that pays."""
 
 import os
 import sys
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from spicy_lsp.cli.terminal import Progress
-from spicy_lsp.workspace.disk import Stamp
-from spicy_lsp.workspace.reports import FileReport
-from spicy_lsp.workspace.workspace import Workspace
+from spicy_lsp.workspace.disk import Disk, Stamp
 
-_FILES_PER_PROCESS = 60
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+_ITEMS_PER_PROCESS = 60
 _MOST_PROCESSES = 8
 
 
-def check(workspace: Workspace, paths: list[str]) -> None:
+def results(work: Callable[[Item], Result], items: Sequence[Item], disk: Disk, progress: Progress) -> list[Result]:
+    """In the order of the items. `disk` learns of the files that the other processes read."""
     # Only on Linux is a fork both cheap and safe; a fresh interpreter would cost more than it saves.
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
-    count = max(1, min(cores, _MOST_PROCESSES, len(paths) // _FILES_PER_PROCESS))
-    children = [_start(workspace, paths[index::count]) for index in range(1, count)]
-    own, progress = paths[::count], Progress()
-    for done, path in enumerate(own, 1):
-        workspace.check(path)
-        progress(len(paths) * done // len(own), len(paths))
-    for child in children:
-        _collect(workspace, *child)
-    # This keeps the order of the paths, and makes up for a process that died.
-    workspace.reports = {path: workspace.check(path) for path in paths}
+    count = max(1, min(cores, _MOST_PROCESSES, len(items) // _ITEMS_PER_PROCESS))
+    children = [_start(work, items[index::count], disk) for index in range(1, count)]
+    own, shares = items[::count], list[list[Result]]([[]])
+    for done, item in enumerate(own, 1):
+        shares[0].append(work(item))
+        progress(len(items) * done // len(own), len(items))
+    for index, child in enumerate(children, 1):
+        # The work of a process that died is done again here.
+        shares.append(_collect(*child, disk) or list(map(work, items[index::count])))
+    return [shares[index % count][index // count] for index in range(len(items))]
 
 
-def _start(workspace: Workspace, paths: list[str]) -> tuple[int, int]:
+def _start(work: Callable[[Item], Result], items: Sequence[Item], disk: Disk) -> tuple[int, int]:
     import pickle
 
     reading, writing = os.pipe()
@@ -35,20 +38,21 @@ def _start(workspace: Workspace, paths: list[str]) -> tuple[int, int]:
         os.close(writing)
         return process, reading
     try:
-        reports = {path: workspace.check(path) for path in paths}
+        done = list(map(work, items))
         with open(writing, "wb") as pipe:
-            pipe.write(pickle.dumps((reports, workspace.disk.stamps)))
+            pipe.write(pickle.dumps((done, disk.stamps)))
         os._exit(0)
     finally:
         os._exit(1)
 
 
-def _collect(workspace: Workspace, process: int, reading: int) -> None:
+def _collect(process: int, reading: int, disk: Disk) -> list[Result]:
     import pickle
 
     with open(reading, "rb") as pipe:
         data = pipe.read()
-    if os.waitpid(process, 0)[1] == 0:
-        result: tuple[dict[str, FileReport], dict[str, Stamp]] = pickle.loads(data)
-        workspace.reports |= result[0]
-        workspace.disk.stamps = result[1] | workspace.disk.stamps
+    if os.waitpid(process, 0)[1]:
+        return []
+    done: tuple[list[Result], dict[str, Stamp]] = pickle.loads(data)
+    disk.stamps = done[1] | disk.stamps
+    return done[0]

@@ -10,7 +10,7 @@ from spicy_lsp.catalog.store import Store
 from spicy_lsp.cli import parallel
 from spicy_lsp.cli.main import UsageError
 from spicy_lsp.cli.refresh import refresh_catalog
-from spicy_lsp.cli.terminal import relative, say
+from spicy_lsp.cli.terminal import Progress, relative, say
 from spicy_lsp.source import files
 from spicy_lsp.source.cells import cell_at
 from spicy_lsp.source.files import FileError
@@ -47,7 +47,7 @@ class Session:
         self.paths = _distinct(found)
         self.read_settings()
         gc.freeze()
-        gc.set_threshold(100_000, 10, 10)
+        gc.set_threshold(30_000, 50, 100)
         gc.enable()
 
     def read_settings(self) -> None:
@@ -59,11 +59,16 @@ class Session:
 
     def check(self) -> None:
         workspace = self.workspace
-        parallel.check(workspace, self.paths)
+        self._check_files()
         used = workspace.models_in_use()
         if used is not None and refresh_catalog(workspace.store, used):
             workspace.reports.clear()
-            parallel.check(workspace, self.paths)
+            self._check_files()
+
+    def _check_files(self) -> None:
+        workspace = self.workspace
+        reports = parallel.results(workspace.check, self.paths, workspace.disk, Progress())
+        workspace.reports = dict(zip(self.paths, reports, strict=True))
 
     def position(self, path: str, offset: int) -> tuple[int, int, int | None]:
         """The line and column, from 1, and the number of the notebook cell that they are in."""

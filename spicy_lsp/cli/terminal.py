@@ -47,7 +47,8 @@ def print_json(value: object) -> None:
 class Progress:
     """Shown on a terminal, once a run has taken half a second."""
 
-    def __init__(self) -> None:
+    def __init__(self, doing: str = "Checking", things: str = "files") -> None:
+        self._doing, self._things = doing, things
         self._next = time.monotonic() + 0.5 if sys.stderr.isatty() else float("inf")
         self._is_shown = False
 
@@ -56,4 +57,4 @@ class Progress:
             print("\r\x1b[K", end="", file=sys.stderr, flush=True)
         elif done < total and time.monotonic() > self._next:
             self._next, self._is_shown = time.monotonic() + 0.1, True
-            print(f"\rChecking {done:,} of {total:,} files", end="", file=sys.stderr, flush=True)
+            print(f"\r{self._doing} {done:,} of {total:,} {self._things}", end="", file=sys.stderr, flush=True)

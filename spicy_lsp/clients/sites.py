@@ -64,10 +64,7 @@ def candidate_at(source: Source, span: Span) -> tuple[Node, Node] | None:
 
 def vocabulary(source: Source) -> frozenset[str]:
     """Names that this file gives to functions and classes that make calls. All its candidates depend on these."""
-    if "vocabulary" not in source.searches:
-        source.searches["vocabulary"] = frozenset(names_defined(source, 0, len(source.text.data)))
-    names: frozenset[str] = source.searches["vocabulary"]
-    return names
+    return source.once("vocabulary", lambda: frozenset(names_defined(source, 0, len(source.text.data))))
 
 
 def names_defined(source: Source, start: int, end: int) -> Iterator[str]:

@@ -106,7 +106,8 @@ def leaves(block: Node | None, *, loop: bool = False) -> bool:
 
 def runs_before(node: Node, point: Node | None, frame: Frame) -> Outcome:
     """When an earlier node has run, and when not, given that control is at `point` (None: the end of the scope)."""
-    arms = [arm for arm in arms_around(node) if point is None or not contains(arm.block, point)]
+    around = frame.source.once(("arms", node.id), lambda: list(arms_around(node)))
+    arms = [arm for arm in around if point is None or not contains(arm.block, point)]
     for statement, block in arms:
         is_around = point is not None and contains(statement, point)
         if statement.type in ("if_statement", "match_statement") if is_around else leaves(block):

@@ -47,7 +47,8 @@ def in_scope(name: str, scope: Node, use: Node | None, frame: Frame, called: Nod
     """The value of a scope's variable at `use`, or at its end. `called` is the definition that `use` runs later in."""
     is_outer = scope.type in ("module", "class_definition")
     finder = occurrences.outer_bindings if is_outer else occurrences.bindings
-    by_scope = _by_scope(frame.resolver.find(finder, name, frame.source, scope), frame)
+    named = frame.resolver.find(finder, name, frame.source, scope)
+    by_scope = frame.source.once(("scopes", name, scope.id), lambda: _by_scope(named))
     declared = by_scope.get(scope, [])
     own = declared[1:] if declared and occurrences.is_declaration(declared[0]) else declared
     writers = [other for other, targets in by_scope.items() if other != scope and _shares(targets[0], scope)]
@@ -73,16 +74,13 @@ def in_scope(name: str, scope: Node, use: Node | None, frame: Frame, called: Nod
     return alts, [] if is_local and own else unbound
 
 
-def _by_scope(targets: list[Node], frame: Frame) -> dict[Node, list[Node]]:
-    # The search's result lives as long as the source, so its identity is a sound key.
-    grouped: dict[Node, list[Node]] | None = frame.source.searches.get(id(targets))
-    if grouped is None:
-        grouped = frame.source.searches[id(targets)] = {}
-        for target in targets:
-            owner = scope_of(target)
-            while owner.type in COMPREHENSIONS and syntax.parent_of(target).type == "named_expression":
-                owner = scope_of(owner)
-            grouped.setdefault(owner, []).append(target)
+def _by_scope(targets: list[Node]) -> dict[Node, list[Node]]:
+    grouped: dict[Node, list[Node]] = {}
+    for target in targets:
+        owner = scope_of(target)
+        while owner.type in COMPREHENSIONS and syntax.parent_of(target).type == "named_expression":
+            owner = scope_of(owner)
+        grouped.setdefault(owner, []).append(target)
     return grouped
 
 

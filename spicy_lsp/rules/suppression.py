@@ -25,10 +25,7 @@ class Suppression(NamedTuple):
 
 
 def suppressions(source: Source) -> list[Suppression]:
-    if "suppressions" not in source.searches:
-        source.searches["suppressions"] = list(_find(source))
-    found: list[Suppression] = source.searches["suppressions"]
-    return found
+    return source.once("suppressions", lambda: list(_find(source)))
 
 
 def _find(source: Source) -> Iterator[Suppression]:

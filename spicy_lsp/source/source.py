@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from tree_sitter import Node
 
@@ -19,6 +19,7 @@ _LONE_CR = re.compile(rb"\r(?!\n)")
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") | frozenset(range(128, 256))
 
 
+T = TypeVar("T")
 Finder = Callable[["Source", str, int, int], list[Node]]
 """Finds one kind of occurrence of a word between two offsets, by looking no further than the unit that it is in."""
 
@@ -52,13 +53,16 @@ class Source:
         known = old._carried | {key: Carried.of(nodes) for key, nodes in old._whole_searches.items()}
         return {key: moved for key, carried in known.items() if (moved := carried.after(damage))}
 
+    def once(self, key: Hashable, compute: Callable[[], T]) -> T:
+        if key not in self.searches:
+            self.searches[key] = compute()
+        result: T = self.searches[key]
+        return result
+
     def find(self, finder: Finder, word: str, within: Node | None = None) -> list[Node]:
         """Memoised, and in the order of the text."""
         if within is not None and within.type != "module":
-            found: list[Node] | None = self.searches.get((finder, word, within.id))
-            if found is None:
-                found = self.searches[finder, word, within.id] = finder(self, word, *within.byte_range)
-            return found
+            return self.once((finder, word, within.id), lambda: finder(self, word, *within.byte_range))
         if (found := self._whole_searches.get((finder, word))) is None:
             carried = self._carried.get((finder, word))
             found = finder(self, word, *(carried and carried.unsearched) or (0, len(self.text.data)))
