@@ -96,7 +96,8 @@ def _about_field(checked: list[Checked], at: Origin) -> list[str]:
 
 def _fate(checked: Checked, field: Field) -> str:
     model, chat = checked.model, checked.catalog.chat
-    takers = f"{sum(explain.takes(one, field.name) for one in chat)} of SpicyAPI's {len(chat)} chat models take it."
+    count = sum(explain.takes(one, field.name) for one in chat)
+    takers = f"Taken by {count} of SpicyAPI's {len(chat)} chat models."
     if model is None:
         return f"{code(field.label)}: {takers}"
     fate = explain.fate(field, model) + ("" if explain.takes(model, field.name) else f" {takers}")
