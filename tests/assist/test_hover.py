@@ -69,7 +69,7 @@ def test_the_id_of_another_service_shows_its_twin(tmp_path):
         (CLIENT + call(rest=", ‸max_tokens=1"), "from 1 to 64,000; default"),
         (CLIENT + call(rest=", ‸reasoning_effort=e"), "`low`, `medium`, `high`; default `medium`"),
         (CLIENT + call(rest=", ‸temperature=1"), "Ignored"),
-        (CLIENT + call(rest=', extra_body={"‸seed": 1}'), "400. 6 of SpicyAPI's 25"),
+        (CLIENT + call(rest=', extra_body={"‸seed": 1}'), "400. Taken by 6 of SpicyAPI's 25"),
         (CLIENT + call("unknown", ", ‸seed=1"), "Taken by 6 of SpicyAPI's 25 chat models"),
         (CLIENT + call('"‸gpt-4o"'), "SpicyAPI does not have `gpt-4o`"),
         (SOUND.replace("create", "‸create"), f"Checked as a SpicyAPI call to `{SONNET}` ($9.50"),
