@@ -73,7 +73,6 @@ def requests_at(call: Node, callee: Node, frame: Frame, policy: Policy) -> list[
 
 
 def _calls(call: Node, callee: Node, frame: Frame) -> Iterator[Call]:
-    @cache
     def read() -> Arguments:
         given = containers.arguments_of(call, frame)
         return given if syntax.call_of(callee) == call else _passed_on(given, callee, frame)
@@ -83,6 +82,13 @@ def _calls(call: Node, callee: Node, frame: Frame) -> Iterator[Call]:
         frame.resolver.renew_budget()
         return read()
 
+    @cache
+    def skimmed() -> Arguments:
+        given = frame.resolver.aside("model", read)
+        # The key's name can tell the service, so it gets steps of its own.
+        frame.resolver.renew_spare_steps()
+        return given or containers.unknown_arguments(call, frame)
+
     if syntax.last_name(callee) == "post" and not http.may_reach_a_model(arguments()):
         return
     for value, guard, trail in frame.evaluate(callee):
@@ -90,8 +96,8 @@ def _calls(call: Node, callee: Node, frame: Frame) -> Iterator[Call]:
             continue
         # Where a client holds the URL, the call's own arguments do not decide the service.
         has_client = isinstance(value, Opaque) and _HAS_CLIENT.search(value.path)
-        given = frame.resolver.aside("model", read) if has_client and frame.resolver.focus is SERVICE else arguments()
-        site = _site(value, given or containers.unknown_arguments(call, frame), frame)
+        given = skimmed() if has_client and frame.resolver.focus is SERVICE else arguments()
+        site = _site(value, given, frame)
         for library in LIBRARIES if site else ():
             found = list(library.calls(site)) if site else []
             for one in found:

@@ -66,11 +66,11 @@ class Analyser:
     def _without_spicyapi(self, call: Node, callee: Node) -> Analysis | None:
         """A quick look, which is enough in a project where no call can get more than a hint."""
         project = self.project
-        if project.is_known_to_use_spicyapi:
+        if project.is_known_to_use_spicyapi or self.settings.hosts or self.source.find(signs.find, ""):
             return None
         resolver = self._quick_resolver() if self.is_open or self.needs_all_models else self._shared_resolver
         analysis = self._analysis(call, callee, resolver)
-        # What was skipped can matter only if the project has a key or model of SpicyAPI's somewhere.
+        # What was skipped can matter only if the project names SpicyAPI somewhere.
         project.is_known_to_use_spicyapi = analysis.goes_to_spicyapi or (
             resolver.has_skimmed and project.has_signs_of_spicyapi(self.source.path)
         )

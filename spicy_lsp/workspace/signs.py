@@ -1,16 +1,15 @@
-"""The text without which only its URL can make a call SpicyAPI's: the key's variable, or the end of a model ID."""
+"""The text that a project has somewhere if it uses SpicyAPI: the host, the key's variable, or a model ID's end."""
 
 import re
 
 from tree_sitter import Node
 
-from spicy_lsp.clients.request import KEY_VARIABLE
 from spicy_lsp.source.source import Source
 
 # A settings class spells the variable in lower case. Ollama's endpoint and a web route end in `/chat` too.
 _PATTERNS = (
-    re.compile(KEY_VARIABLE.removesuffix("API_KEY").encode()),
-    re.compile(KEY_VARIABLE.removesuffix("API_KEY").lower().encode()),
+    re.compile(b"spicy_?api"),
+    re.compile(b"SPICY_API"),
     re.compile(rb"""/chat(?<!/api/chat)(?<!\(["']/chat)["']"""),
 )
 
