@@ -77,10 +77,11 @@ def _requests(workspace: Workspace, source: Source, at: Origin, offset: int) -> 
             Span(path, span.start + shift, span.end + shift) if span.path == path and span.start > offset else span
             for span in nearby.calls_reading(workspace, source, broken.start if broken else offset)
         ]
-    with workspace.disk.substituted(finished):
-        analyses = list(filter(None, map(workspace.analysis, spans)))
-    for analysis in analyses:
-        yield from (one for one in analysis.checked if one.request.service == "spicyapi" and one.request.call.protocol)
+    for span in spans:
+        with workspace.disk.substituted(finished):
+            analysis = workspace.analysis(span)
+        checked = analysis.checked if analysis else ()
+        yield from (one for one in checked if one.request.service == "spicyapi" and one.request.call.protocol)
 
 
 def _items(checked: Checked, at: Origin, typed: str, *, is_blank: bool) -> Iterator[Completion]:

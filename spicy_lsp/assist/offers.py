@@ -59,6 +59,7 @@ def offers(workspace: Workspace, place: Span) -> Iterator[Offer]:
 def _records(workspace: Workspace, site: SiteReport) -> list[Record]:
     if site.is_partial and (analysis := workspace.analysis(site.span)):
         report = analysis.report()
-        site.records, site.is_partial, site.searches = report.records, False, site.searches | report.searches
+        site.records, site.is_partial = report.records, False
+        site.add_searches(analysis.resolver.searches)
         site.reads |= {path: sorted({*site.reads.get(path, ()), *units}) for path, units in report.reads.items()}
     return site.records

@@ -54,6 +54,10 @@ class _Index:
 
 def other_uses(target: Origin, trails: Iterable[Trail], resolver: Resolver) -> list[Origin]:
     """Where the target, or something that holds it, ends up besides the known trails."""
+    return list(each_other_use(target, trails, resolver))
+
+
+def each_other_use(target: Origin, trails: Iterable[Trail], resolver: Resolver) -> Iterator[Origin]:
     index = resolver.once("index of uses", lambda: _Index(resolver), _Index(resolver))
     parts = [target, *(target.at(node) for node in syntax.ancestors(target.node) if node.type == "call")]
     known = dict.fromkeys(hop for trail in trails for hop in trail)
@@ -62,7 +66,6 @@ def other_uses(target: Origin, trails: Iterable[Trail], resolver: Resolver) -> l
     pending += [name for hop in (target, *holders) for name in _names_given(hop, resolver)]
     searched: set[tuple[str, Origin]] = set()
     words: set[str] = set()
-    found: dict[Origin, None] = {}
     while pending:
         name = pending.pop()
         word = last_name(name.node)
@@ -80,8 +83,8 @@ def other_uses(target: Origin, trails: Iterable[Trail], resolver: Resolver) -> l
                 known[use] = None
                 names = list(_names_given(use, resolver)) if len(words) < _MOST_NAMES else []
                 pending += names
-                found |= {} if names else {use: None}
-    return list(found)
+                if not names:
+                    yield use
 
 
 def carrier_of(node: Node) -> Node:

@@ -9,7 +9,6 @@ from tree_sitter import Node
 from spicy_lsp.source.edits import Edit
 from spicy_lsp.source.source import Source
 
-MARK = b"spicy:"
 _COMMENT = re.compile(rb"spicy:[ \t]*ignore(-file)?(?:[ \t]*\[([\w\-, \t]*)\])?(?![\w\[-])")
 
 
@@ -38,6 +37,13 @@ def _find(source: Source) -> Iterator[Suppression]:
 def _comments(source: Source, _word: str, start: int, end: int) -> list[Node]:
     nodes = (source.node_at(*found.span()) for found in _COMMENT.finditer(source.text.data, start, end))
     return list(dict.fromkeys(node for node in nodes if node.type == "comment"))
+
+
+def marked_lines(source: Source, start: int, end: int) -> list[bytes]:
+    """The lines that touch a range and may hold a suppression."""
+    text = source.text
+    lines = text.data[text.line_start(text.line_of(start)) : text.line_end(text.line_of(end))]
+    return [line for line in lines.splitlines() if b"spicy:" in line] if b"spicy:" in lines else []
 
 
 def on_line(source: Source, offset: int) -> list[Suppression]:

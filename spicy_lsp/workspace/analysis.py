@@ -74,7 +74,7 @@ class Analysis:
         for origin in (self.call, *(result.finding.at for result in self.results)):
             reads.setdefault(origin.source, set()).add(origin.node.start_byte)
         report.reads = {source.path: _units(source, offsets) for source, offsets in reads.items()}
-        report.searches = frozenset(self.resolver.searches)
+        report.add_searches(self.resolver.searches)
         report.is_partial, report.cost = self.resolver.has_skimmed, self.resolver.cost
         report.goes_to_spicyapi = self.goes_to_spicyapi
         return report

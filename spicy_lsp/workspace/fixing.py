@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterable, Iterator
-from functools import partial
 from typing import NamedTuple
 
 from spicy_lsp.resolve import uses
@@ -91,12 +90,11 @@ def _offered(result: Result, results: list[Result]) -> Iterator[Fix]:
         yield from fix.instead() if fix.instead and is_shared else [fix]
 
 
-def _other_uses(fix: Fix, results: list[Result]) -> list[Origin]:
+def _other_uses(fix: Fix, results: list[Result]) -> Iterable[Origin]:
     call = results[0].request.call
     if fix.shared is None or call.arguments.origin.span.covers(fix.shared.span):
         return []
-    resolver, trails = call.site.frame.resolver, (result.finding.trail for result in results)
-    return resolver.once(("uses", fix.shared), partial(uses.other_uses, fix.shared, trails, resolver), [])
+    return uses.each_other_use(fix.shared, (result.finding.trail for result in results), call.site.frame.resolver)
 
 
 def fix_all(workspace: Workspace, paths: Iterable[str], *, unsafe: bool) -> tuple[dict[str, Source], int]:

@@ -1,15 +1,15 @@
 """After an edit, drops the reports inside it, marks those that it can have changed, and moves all."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from spicy_lsp.clients import sites
-from spicy_lsp.resolve.resolver import Search, searches_that_find
+from spicy_lsp.resolve.resolver import searches_that_find
 from spicy_lsp.rules import suppression
 from spicy_lsp.source.carried import Damage
 from spicy_lsp.source.files import MOST_SOURCE_BYTES
-from spicy_lsp.source.source import Finder, Origin, Source
+from spicy_lsp.source.source import Origin, Source
 from spicy_lsp.source.text import words_in
-from spicy_lsp.workspace.reports import FileReport
+from spicy_lsp.workspace.reports import FileReport, SiteReport
 
 EVERYTHING = Damage(0, 1 << 62, 0)
 
@@ -19,18 +19,16 @@ def invalidate(reports: Mapping[str, FileReport], path: str, old: Source | None,
     new = new if new and len(new.text.data) <= MOST_SOURCE_BYTES else None
     damage = _damage(old, new) if old and new and old.is_parsed else EVERYTHING
     end = damage.old_end + damage.shift
-    current = (site.searches for report in reports.values() for site in report.sites if not site.is_stale)
-    searches = {search[:2] for search in set().union(*current) if search.path in (None, path)}
-    hit = set(_hits(searches, new, damage.start, end)) if new and searches else set()
-    if old and damage is not EVERYTHING:
-        hit.update(_hits(searches, old, damage.start, damage.old_end))
+    ranges = [(new, damage.start, end)] if new else []
+    ranges += [(old, damage.start, damage.old_end)] if old and damage is not EVERYTHING else []
+    hit = _hits([site for report in reports.values() for site in report.sites if not site.is_stale], path, ranges)
     if own := reports.get(path):
         _drop_damaged(own, damage, new)
     for report in reports.values():
         for site in report.sites:
             is_reader = path in site.reads
             has_read_it = is_reader and (damage is EVERYTHING or site.read_within(path, damage))
-            if has_read_it or not hit.isdisjoint(site.searches):
+            if has_read_it or site in hit:
                 site.is_stale = report.has_stale_sites = True
             if is_reader:
                 if site.is_stale:
@@ -49,19 +47,29 @@ def _drop_damaged(report: FileReport, damage: Damage, new: Source | None) -> Non
     report.has_costly_unscanned = is_costly and not any(site.goes_to_spicyapi for site in dropped)
 
 
-def _hits(searches: set[tuple[Finder, str]], source: Source, start: int, end: int) -> Iterator[Search]:
-    words = {word.decode(errors="replace") for word in words_in(source.text.data[start:end])}
-    for finder, word in [search for search in searches if search[1] in words or not search[1].isidentifier()]:
-        for node in finder(source, word, start, min(end, len(source.text.data))):
-            yield from searches_that_find(finder, word, Origin(source, node))
+def _hits(current: list[SiteReport], path: str, ranges: list[tuple[Source, int, int]]) -> set[SiteReport]:
+    """The sites with a search that finds something in one of the ranges."""
+    spelled = (words_in(source.text.data[start:end]) for source, start, end in ranges if current)
+    words = {"", *(word.decode(errors="replace") for found in spelled for word in found)}
+    wanted = set().union(*(site.searches[word] for site in current for word in site.searches.keys() & words))
+    hit = {
+        search
+        for finder, word in {search[:2] for search in wanted if search.path in (None, path)}
+        for source, start, end in ranges
+        for node in finder(source, word, start, min(end, len(source.text.data)))
+        for search in searches_that_find(finder, word, Origin(source, node))
+    } & wanted
+    if not hit:
+        return set()
+    return {site for site in current for searches in site.searches.values() if not hit.isdisjoint(searches)}
 
 
 def _damage(old: Source, new: Source) -> Damage:
     damage = new.damage_since(old)
     ranges = ((old, damage.start, damage.old_end), (new, damage.start, damage.old_end + damage.shift))
     before, after = (set(sites.names_defined(*one)) for one in ranges)
-    comments = [source.text.data.count(suppression.MARK, start, end + 200) for source, start, end in ranges]
-    if before != after or any(comments):
+    silenced_before, silenced = (suppression.marked_lines(*one) for one in ranges)
+    if before != after or silenced_before != silenced or any(b"ignore-file" in line for line in silenced):
         return EVERYTHING
     if "vocabulary" in old.searches:
         new.searches["vocabulary"] = old.searches["vocabulary"]

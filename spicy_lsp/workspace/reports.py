@@ -1,6 +1,7 @@
 """What is kept of a checked call: plain data, which an edit elsewhere only moves."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from spicy_lsp.resolve.resolver import Search
@@ -52,7 +53,12 @@ class SiteReport:
         self.hints: list[Hint] = []
         self.reads: dict[str, list[int]] = {}
         """For each file, where the methods and top-level statements that were looked at begin, in order."""
-        self.searches: frozenset[Search] = frozenset()
+        self.searches: dict[str, set[Search]] = {}
+        """By their words, and under the empty word if they are for something other than a name."""
+
+    def add_searches(self, searches: Iterable[Search]) -> None:
+        for search in searches:
+            self.searches.setdefault(search.word if search.word.isidentifier() else "", set()).add(search)
 
     @property
     def is_costly(self) -> bool:
