@@ -26,7 +26,8 @@ class _Item(NamedTuple):
 
 def write(name: str, session: Session, diagnostics: list[Diagnostic], output: TextIO) -> Counter[bool]:
     """Returns how many preferred fixes are safe, and how many are not."""
-    fixer, fixes = Fixer(session.workspace), list[list[ReadyFix]]([] for _ in diagnostics)
+    fixer = Fixer(session.workspace)
+    fixes: list[list[ReadyFix]] = [[] for _ in diagnostics]
     if name in ("full", "json"):
         fixes = parallel.results(
             fixer.fixes, diagnostics, session.workspace.disk, Progress("Finding fixes for", "findings")

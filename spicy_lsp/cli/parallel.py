@@ -20,7 +20,8 @@ def results(work: Callable[[Item], Result], items: Sequence[Item], disk: Disk, p
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
     count = max(1, min(cores, _MOST_PROCESSES, len(items) // _ITEMS_PER_PROCESS))
     children = [_start(work, items[index::count], disk) for index in range(1, count)]
-    own, shares = items[::count], list[list[Result]]([[]])
+    own = items[::count]
+    shares: list[list[Result]] = [[]]
     for done, item in enumerate(own, 1):
         shares[0].append(work(item))
         progress(len(items) * done // len(own), len(items))

@@ -32,7 +32,7 @@ FOREIGN_FIELDS = frozenset(
 )
 """Fields of other services, which OpenAI's SDK has no keywords for."""
 _OPTION_TYPE = re.compile(r"(?:google|openai|anthropic)\.[\w.]*\b[A-Z]\w*(?:\.from_(?:bytes|uri))?\(\)")
-_KEY_HEADERS = ("authorization", "x-api-key", "x-goog-api-key")
+KEY_HEADERS = ("authorization", "x-api-key", "x-goog-api-key")
 _CONVERSATION = ("messages", "input", "contents", "system", "instructions")
 
 
@@ -151,7 +151,7 @@ def keys_in(given: Iterable[Alt]) -> list[Alt]:
     keys = []
     for headers in given:
         for name, entries in headers.value.entries.items() if isinstance(headers.value, Dict) else ():
-            if str(name).lower() in _KEY_HEADERS:
+            if str(name).lower() in KEY_HEADERS:
                 for alt in under(given_by(entries), headers.guard):
                     secret = alt.value.parts[-1] if alt.value.parts else None
                     keys.append(secret._replace(guard=alt.guard) if secret and secret.trail else alt)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from spicy_lsp.clients.bodies import KEY_HEADERS
 from spicy_lsp.clients.http import HTTP
 from spicy_lsp.clients.request import Request
 from spicy_lsp.migrate.plan import Move, Note
@@ -12,7 +13,7 @@ from spicy_lsp.rules.fixes import has_effects, shown
 from spicy_lsp.source import syntax
 
 _HEADERS = ("http-referer", "x-title", "x-openrouter-", "openai-organization", "openai-project")
-_CREDENTIALS = ("authorization", "x-api-key", "x-goog-api-key", "api-key")
+_CREDENTIALS = (*KEY_HEADERS, "api-key")
 _ACCOUNT = ("organization", "project", "openai_organization")
 
 

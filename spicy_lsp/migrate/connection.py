@@ -105,7 +105,7 @@ def _may_precede_dotenv(read: Origin, request: Request, sharing: Sharing) -> boo
     is_loaded = _LOADS_DOTENV.search(read.source.text.data, 0, read.span.start)
     if is_loaded or occurrences.scope_of(read.node).type in syntax.FUNCTIONS:
         return False
-    return sharing.resolver(request).project.sources_with("load_dotenv") != []
+    return sharing.may_load_dotenv(request)
 
 
 def _plan_key(move: Move, requests: list[Request], key_places: dict[Origin, Origin], sharing: Sharing) -> None:

@@ -8,7 +8,7 @@ from spicy_lsp.gateway.verdicts import Verdict
 from spicy_lsp.migrate.plan import Choices, Move, Note
 from spicy_lsp.migrate.sharing import Sharing
 from spicy_lsp.resolve.values import Dict, Entry, Seq, is_none, settled, text_in
-from spicy_lsp.rules import fixes, replies, streams
+from spicy_lsp.rules import chunks, fixes, replies, streams
 from spicy_lsp.rules.fixes import shown
 from spicy_lsp.source import syntax
 
@@ -139,7 +139,7 @@ def _plan_replies(move: Move, request: Request) -> None:
             else:
                 move.to_do.append(Note(anchor, "Set `include_usage`: SpicyAPI sends a stream's usage only on request."))
         for read, loop in streams.unguarded_reads(request) if asks else ():
-            if streams.add_guard(draft, read, loop):
+            if chunks.add_guard(draft, read, loop):
                 move.changes.append(Note(read, "Guarded against the usage chunk, which has no choices."))
             else:
                 move.block(read, "This would raise on SpicyAPI's usage chunk. Check `choices` first.")

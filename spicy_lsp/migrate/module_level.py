@@ -91,7 +91,7 @@ def _add_client(move: Move, requests: list[Request], sharing: Sharing) -> bool:
     setup = [statement for statement in earlier if _SETUP.match(statement.text)]
     # The new client reads its key at once, so `.env` must be loaded by then.
     is_loaded = any("load_dotenv(" in one.text or one.text.startswith("openai.api_key") for one in setup)
-    loads_dotenv = sharing.resolver(requests[0]).project.sources_with("load_dotenv") != []
+    loads_dotenv = sharing.may_load_dotenv(requests[0])
     is_imported = any(re.match(r"import .*\bopenai\b", statement.text) for statement in setup)
     if not is_imported or any(module.text != "openai" for module in modules) or (loads_dotenv and not is_loaded):
         return False

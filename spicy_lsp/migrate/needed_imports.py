@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from spicy_lsp.resolve import imports, uses
+from spicy_lsp.resolve import imports
 from spicy_lsp.resolve.resolver import Resolver
 from spicy_lsp.source import syntax
 from spicy_lsp.source.source import Origin
@@ -28,7 +28,7 @@ def _loads_dotenv(name: Origin, resolver: Resolver) -> bool:
 
 def _is_passed_on(name: Origin, resolver: Resolver) -> bool:
     """Whether another file may import the name from this one, or read it as its attribute."""
-    module = uses.module_name(name.source)
+    module = imports.module_name(name.source)
     pattern = re.compile(rf"\b{re.escape(module)}(?:\.| import (?:\([^)]*|.*)\b){name.text}\b".encode())
     others = resolver.project.sources_with(name.text) or ()
     return any(pattern.search(other.text.data) for other in others if other.path != name.source.path)

@@ -38,7 +38,7 @@ class _OldKey:
         pending = list(found)
         while pending:
             source = pending.pop()
-            for other in project.sources_with(uses.module_name(source)) or ():
+            for other in project.sources_with(imports.module_name(source)) or ():
                 if other not in found and imports.run_together(other, source):
                     found[other] = None
                     pending.append(other)

@@ -119,6 +119,9 @@ class Sharing:
         others = self._at[request.call.arguments.origin]
         return any(other not in self._moving and other.allows(guard) for other in others)
 
+    def may_load_dotenv(self, request: Request) -> bool:
+        return self.resolver(request).project.sources_with("load_dotenv") != []
+
     def resolver(self, request: Request) -> Resolver:
         """One for the whole project, so that what one search works out serves the next."""
         own = request.call.site.frame.resolver

@@ -124,6 +124,12 @@ def from_wildcards(name: str, frame: Frame, statements: list[Node] | None = None
     return []
 
 
+def module_name(source: Source) -> str:
+    """The word by which other files import this one."""
+    folder, file = os.path.split(source.path)
+    return os.path.basename(folder) if file == "__init__.py" else os.path.splitext(file)[0]
+
+
 def run_together(first: Source, second: Source) -> bool:
     """Whether two files seem to be parts of one program, and not separate scripts."""
     return first == second or _loads(first, second) or _loads(second, first)
@@ -133,6 +139,5 @@ def _loads(importer: Source, imported: Source) -> bool:
     folder, file = os.path.split(imported.path)
     if file == "__init__.py" and importer.path.startswith(folder + os.sep):
         return True
-    name = os.path.basename(folder) if file == "__init__.py" else os.path.splitext(file)[0]
-    statement = rb"(?m)^\s*(?:import|from) [^\n]*\b%s\b" % re.escape(os.fsencode(name))
+    statement = rb"(?m)^\s*(?:import|from) [^\n]*\b%s\b" % re.escape(os.fsencode(module_name(imported)))
     return re.search(statement, importer.text.data) is not None

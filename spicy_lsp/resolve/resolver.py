@@ -179,9 +179,7 @@ class Resolver:
             reads.add(within.start_byte)
         return source.find(finder, word, within)
 
-    def find_everywhere(
-        self, finder: Finder, word: str, home: Source, *, tests: bool = False, sign: bytes = b""
-    ) -> list[Origin] | None:
+    def find_everywhere(self, finder: Finder, word: str, home: Source, *, sign: bytes = b"") -> list[Origin] | None:
         """None if the word is too common to follow. Tests pass odd values on purpose, so they count only for tests.
 
         Files without `sign` in them are passed over.
@@ -193,7 +191,7 @@ class Resolver:
         sources = self.project.sources_with(word)
         if sources is None:
             return None
-        tests = tests or self._is_test(home)
+        tests = self._is_test(home)
         others = [source for source in sources if source.path != home.path and (tests or not self._is_test(source))]
         others = [source for source in others if sign in source.text.data]
         self._spend(_STEPS_PER_FILE * len(others))
@@ -204,7 +202,7 @@ class Resolver:
                 found += (Origin(source, node) for node in source.find(finder, name))
         for source, _ in found:
             self.reads.setdefault(source, set())
-        return found if len(found) <= _MOST_MATCHES or finder is occurrences.reads else None
+        return found if len(found) <= _MOST_MATCHES else None
 
     def _is_test(self, source: Source) -> bool:
         return bool(_TEST_FILE.search(source.path.removeprefix(self.project.root).replace(os.sep, "/")))

@@ -1,13 +1,12 @@
 """Who else uses a value? Follows it forwards from where it was written, to decide whether it can be edited there."""
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
-from spicy_lsp.resolve import containers, functions, occurrences, parameters
+from spicy_lsp.resolve import containers, functions, imports, occurrences, parameters
 from spicy_lsp.resolve.resolver import Resolver
 from spicy_lsp.resolve.values import Alt, Class, Dict, Entry, Function, Opaque, Seq, Trail, Value
 from spicy_lsp.source import syntax
@@ -139,14 +138,8 @@ def _scopes(name: Origin, index: _Index, resolver: Resolver) -> list[Origin]:
     if bound and not any(map(occurrences.is_declaration, bound)):
         return [name.at(scope)]
     # A word as common as `client` is only looked for in the files that name this one.
-    others = index.modules_with(word) or index.modules_with(module_name(source)) or []
+    others = index.modules_with(word) or index.modules_with(imports.module_name(source)) or []
     return [*(other for other in others if other.source.path != source.path), name.at(source.root)]
-
-
-def module_name(source: Source) -> str:
-    """The word by which other files import this one."""
-    folder, file = os.path.split(source.path)
-    return os.path.basename(folder) if file == "__init__.py" else os.path.splitext(file)[0]
 
 
 def _widenings(node: Node) -> Iterator[Node]:

@@ -10,7 +10,6 @@ from spicy_lsp.resolve import branches, occurrences
 from spicy_lsp.resolve.guards import admits
 from spicy_lsp.resolve.values import Const, Opaque
 from spicy_lsp.rules import chunks, lines, replies
-from spicy_lsp.rules.chunks import add_guard as add_guard
 from spicy_lsp.source import rewrite, syntax
 from spicy_lsp.source.draft import Draft
 from spicy_lsp.source.source import Origin
@@ -93,7 +92,7 @@ def _may_get_usage(read: Origin, request: Request) -> bool:
 
 
 def request_usage(draft: Draft, request: Request) -> bool:
-    is_guarded = all(add_guard(draft, read, loop) for read, loop in unguarded_reads(request))
+    is_guarded = all(chunks.add_guard(draft, read, loop) for read, loop in unguarded_reads(request))
     call = request.call
     if not is_guarded or any(entry.guard or len(entry.alts()) > 1 for entry in request.entries("stream")):
         return False

@@ -66,7 +66,7 @@ class Analysis:
     def report(self) -> SiteReport:
         report = SiteReport(self.call.span)
         report.diagnostics = list(dict.fromkeys(map(self._diagnostic, self.results)))
-        report.records = self.records()
+        report.records = self._records()
         movable = (one.request.call for one in self.checked if can_migrate.applies(one))
         report.client = next(((call.client or call.arguments).origin.span for call in movable), None)
         report.hints = self._hints()
@@ -91,7 +91,7 @@ class Analysis:
         severity = self.settings.severity.get(code, result.severity)
         return Diagnostic(finding.at.span, code, severity, finding.message, tuple(related), (self.call.span,))
 
-    def records(self) -> list[Record]:
+    def _records(self) -> list[Record]:
         groups: dict[str, list[Request]] = {}
         for request in self.requests:
             if request.call.protocol:
